@@ -1,0 +1,1 @@
+"""Assisted normalized cuts. Matrices are samples x genes."""

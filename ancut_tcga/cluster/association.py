@@ -1,0 +1,43 @@
+"""Whether the regulators tell anything about expression at all."""
+
+import numpy as np
+from numba import njit
+
+from ..threads import blocks, thread_map
+
+PERMUTATIONS = 999
+
+
+def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray | None) -> float:
+    """Permutation p-value of the inner product of the two sample-by-sample Gram matrices.
+
+    The regulated part is a linear map of expression, so it resembles expression even when the
+    regulators are noise. This test does not share that flaw.
+    """
+    if removed is not None:
+        # Residuals of one design look alike; in a basis of the residual space they do not.
+        design = np.column_stack([np.ones(len(y)), removed])
+        basis = np.linalg.svd(design)[0][:, np.linalg.matrix_rank(design) :]
+        y, x = basis.T @ y, basis.T @ x
+    left, right = ((m @ m.T).astype(np.float32) for m in (y, x))
+    unshuffled = np.arange(len(y), dtype=np.uint32)
+    orders = np.tile(unshuffled, (PERMUTATIONS + 1, 1))
+    orders[1:] = np.random.default_rng(seed).permuted(orders[1:], axis=1)
+    products = np.concatenate(
+        thread_map(lambda part: _products(left, right, orders[part]), blocks(len(orders), 250))
+    )
+    return float(np.mean(products >= products[0]))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _products(left: np.ndarray, right: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """For each order of the samples of `right`, the inner product below the diagonal."""
+    products = np.zeros(len(orders))
+    for index, order in enumerate(orders):
+        for i in range(len(order)):
+            left_row, right_row = left[i], right[order[i]]
+            total = np.float32(0)
+            for j in range(i):
+                total += left_row[j] * right_row[order[j]]
+            products[index] += total
+    return products

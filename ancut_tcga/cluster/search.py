@@ -1,0 +1,190 @@
+"""Local search over partitions.
+
+Each gene's summed weight to each cluster is kept, in both matrices, so a move is priced in O(1)
+and applied in O(genes).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+# Keeps the cost of a cluster without any inner weight finite. Weights arrive scaled near 1.
+_TINY = 1e-9
+_MAX_SWEEPS = 200
+
+
+class State(NamedTuple):
+    w: np.ndarray  # genes x genes, float32: the weights that are cut
+    v: np.ndarray  # genes x genes, float32: the weights of the volume
+    normalized: bool
+    min_size: int
+    labels: np.ndarray
+    sizes: np.ndarray
+    degree: np.ndarray  # per gene, its weight in w to all others
+    links_w: np.ndarray  # clusters x genes
+    links_v: np.ndarray
+    cut: np.ndarray
+    volume: np.ndarray
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def start(
+    w: np.ndarray, v: np.ndarray, normalized: bool, min_size: int, labels: np.ndarray, k: int
+) -> State:
+    """The state of `labels`, which the search then changes in place. `w` has a zero diagonal."""
+    genes = len(w)
+    links_w, links_v = np.zeros((k, genes)), np.zeros((k, genes))
+    sizes, degree = np.zeros(k, np.int64), np.zeros(genes)
+    cut, volume = np.zeros(k), np.zeros(k)
+    for gene in range(genes):
+        cluster = labels[gene]
+        sizes[cluster] += 1
+        for other in range(genes):
+            links_w[cluster, other] += w[gene, other]
+            links_v[cluster, other] += v[gene, other]
+    for gene in range(genes):
+        for cluster in range(k):
+            degree[gene] += links_w[cluster, gene]
+        cut[labels[gene]] += degree[gene] - links_w[labels[gene], gene]
+        volume[labels[gene]] += links_v[labels[gene], gene]
+    return State(w, v, normalized, min_size, labels, sizes, degree, links_w, links_v, cut, volume)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _cost(cut: float, volume: float, normalized: bool) -> float:
+    return (cut + _TINY) / (volume + _TINY + (cut if normalized else 0.0))
+
+
+@njit(cache=True, nogil=True)
+def _after(s: State, gene: int, cluster: int, sign: float) -> tuple[float, float]:
+    """A cluster's cut and volume once `gene` has joined it (sign 1) or left it (sign -1)."""
+    cut = s.cut[cluster] + sign * (s.degree[gene] - 2 * s.links_w[cluster, gene])
+    volume = s.volume[cluster] + sign * 2 * s.links_v[cluster, gene] + s.v[gene, gene]
+    return max(cut, 0.0), max(volume, 0.0)
+
+
+@njit(cache=True, nogil=True)
+def _change(s: State, gene: int, cluster: int, sign: float) -> float:
+    cut, volume = _after(s, gene, cluster, sign)
+    return _cost(cut, volume, s.normalized) - _cost(s.cut[cluster], s.volume[cluster], s.normalized)
+
+
+@njit(cache=True, nogil=True)
+def _move(s: State, gene: int, target: int) -> None:
+    for cluster, sign in ((s.labels[gene], -1.0), (target, 1.0)):
+        s.cut[cluster], s.volume[cluster] = _after(s, gene, cluster, sign)
+        s.sizes[cluster] += int(sign)
+        for other in range(len(s.labels)):
+            s.links_w[cluster, other] += sign * s.w[gene, other]
+            s.links_v[cluster, other] += sign * s.v[gene, other]
+    s.labels[gene] = target
+
+
+@njit(cache=True, nogil=True)
+def total(s: State) -> float:
+    value = 0.0
+    for cluster in range(len(s.sizes)):
+        value += _cost(s.cut[cluster], s.volume[cluster], s.normalized)
+    return value
+
+
+@njit(cache=True, nogil=True)
+def sweep(s: State, allowances: np.ndarray) -> int:
+    """Move each gene to its best other cluster if the rise is under its allowance; count moves."""
+    moves = 0
+    for gene in range(len(s.labels)):
+        home = s.labels[gene]
+        if s.sizes[home] <= s.min_size:
+            continue
+        best, least = home, allowances[gene] - _change(s, gene, home, -1.0)
+        for cluster in range(len(s.sizes)):
+            change = _change(s, gene, cluster, 1.0)
+            if cluster != home and change < least:
+                best, least = cluster, change
+        if best != home:
+            _move(s, gene, best)
+            moves += 1
+    return moves
+
+
+@njit(cache=True, nogil=True)
+def fill_small_clusters(s: State) -> None:
+    """Bring each cluster up to the minimum size with the genes that cost least to move."""
+    for cluster in range(len(s.sizes)):
+        while s.sizes[cluster] < s.min_size:
+            best, least = -1, np.inf
+            for gene in range(len(s.labels)):
+                if s.sizes[s.labels[gene]] > s.min_size:
+                    change = _change(s, gene, s.labels[gene], -1.0) + _change(s, gene, cluster, 1.0)
+                    if change < least:
+                        best, least = gene, change
+            _move(s, best, cluster)
+
+
+@njit(cache=True, nogil=True)
+def descend(s: State, allowances: np.ndarray, trace: np.ndarray) -> int:
+    """Sweep once per row of `allowances`, then by its last row until nothing moves.
+
+    Writes the objective after each sweep to `trace`, and returns the number of sweeps.
+    """
+    last = len(allowances) - 1
+    for step in range(len(trace)):
+        moves = sweep(s, allowances[min(step, last)])
+        trace[step] = total(s)
+        if moves == 0 and step >= last:
+            return step + 1
+    return len(trace)
+
+
+def improve(s: State, temperatures: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Anneal for one sweep at each temperature, descend to a local minimum, return the trace."""
+    fill_small_clusters(s)
+    allowances = np.full((len(temperatures) + 1, len(s.labels)), -1e-12)
+    allowances[:-1] = temperatures[:, None] * rng.standard_exponential(allowances[:-1].shape)
+    trace = np.empty(len(allowances) + _MAX_SWEEPS)
+    return trace[: descend(s, allowances, trace)]
+
+
+def anneal_as_published(
+    s: State, steps: int, coefficient: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Steps 2 to 5 of the paper, with its B and L. Returns the objective after each step."""
+    fill_small_clusters(s)
+    trace = np.empty(steps)
+    _published_steps(s, rng.random((steps, 4)), float(coefficient), trace, np.empty(len(s.sizes)))
+    return trace
+
+
+@njit(cache=True, nogil=True)
+def _published_steps(
+    s: State, draws: np.ndarray, coefficient: float, trace: np.ndarray, odds: np.ndarray
+) -> None:
+    for step in range(len(draws)):
+        for cluster in range(len(odds)):
+            odds[cluster] = s.sizes[cluster] ** 2
+        loser = _pick(odds, draws[step, 0])
+        for cluster in range(len(odds)):
+            odds[cluster] = (cluster != loser) / odds[cluster]
+        gainer = _pick(odds, draws[step, 1])
+        gene, remaining = -1, int(draws[step, 2] * s.sizes[loser])
+        while remaining >= 0:
+            gene += 1
+            remaining -= s.labels[gene] == loser
+        rise = _change(s, gene, loser, -1.0) + _change(s, gene, gainer, 1.0)
+        accepted = draws[step, 3] < np.exp(-coefficient * np.log(step + 2) * max(rise, 0.0))
+        if accepted and s.sizes[loser] > s.min_size:
+            _move(s, gene, gainer)
+        trace[step] = total(s)
+
+
+@njit(cache=True, nogil=True)
+def _pick(odds: np.ndarray, draw: float) -> int:
+    remaining = 0.0
+    for weight in odds:
+        remaining += weight * draw
+    for index in range(len(odds)):
+        remaining -= odds[index]
+        if remaining < 0:
+            return index
+    return len(odds) - 1

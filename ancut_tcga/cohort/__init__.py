@@ -1,0 +1,1 @@
+"""From a `Study` to the samples and genes that are clustered."""

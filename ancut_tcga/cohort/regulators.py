@@ -1,0 +1,87 @@
+"""The two matrices that are clustered: the kept genes' expression, and their stacked regulators."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..columns import standardize
+from ..errors import InputError
+from ..threads import serial_blas
+from .impute import impute
+
+MAX_OTHER_FEATURES = 2000
+_COPY_CORRELATION = 0.99
+
+
+@dataclass(frozen=True)
+class Matrices:
+    expression: pd.DataFrame  # standardized
+    regulators: np.ndarray  # standardized
+    features: pd.DataFrame  # per regulator column: assay, feature
+    amplitude: np.ndarray | None  # per sample, the spread of its copy number over the genome
+    removed: np.ndarray | None
+    counts: dict[str, dict[str, int]]
+
+
+@serial_blas()
+def build_matrices(
+    expression: pd.DataFrame, assays: dict[str, pd.DataFrame], to_remove: np.ndarray | None
+) -> Matrices:
+    """`expression` holds the kept genes, and `assays` every feature."""
+    parts, features, imputed = [], [], {}
+    for name, assay in assays.items():
+        values = assay.to_numpy()
+        columns = _useful_columns(assay, expression.columns)
+        if not len(columns):
+            raise InputError(f"No {name} feature varies between the samples. Leave {name} out.")
+        imputed[name] = int(np.isnan(values[:, columns]).sum())
+        parts.append(impute(values, columns))
+        _check_not_a_copy(name, pd.DataFrame(parts[-1], columns=assay.columns[columns]), expression)
+        features.append(pd.DataFrame({"assay": name, "feature": assay.columns[columns]}))
+    y, x = (_residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
+    amplitude = np.nanstd(assays["cna"].to_numpy(), axis=1) if "cna" in assays else None
+    widths = {name: part.shape[1] for name, part in zip(assays, parts, strict=True)}
+    return Matrices(
+        pd.DataFrame(y, expression.index, expression.columns),
+        x,
+        pd.concat(features, ignore_index=True),
+        amplitude,
+        to_remove,
+        {"regulator_features": widths, "regulator_values_imputed": imputed},
+    )
+
+
+def _useful_columns(assay: pd.DataFrame, genes: pd.Index) -> np.ndarray:
+    """The kept genes' own columns if the assay measures most of them; else its most variable."""
+    own = assay.columns.get_indexer(genes)
+    gene_level = (own >= 0).mean() >= 0.5
+    columns = own[own >= 0] if gene_level else np.arange(assay.shape[1])
+    values = assay.to_numpy()[:, columns]
+    varies = np.fmax.reduce(values) > np.fmin.reduce(values)
+    if gene_level:
+        return columns[varies]
+    order = np.argsort(-np.nanvar(values[:, varies], axis=0), kind="stable")
+    return np.sort(columns[varies][order[:MAX_OTHER_FEATURES]])
+
+
+def _check_not_a_copy(name: str, assay: pd.DataFrame, expression: pd.DataFrame) -> None:
+    """Ranks catch the same data under another scale, such as RSEM beside its z-scores."""
+    shared = assay.columns.intersection(expression.columns)[:100]
+    if len(shared):
+        left, right = (standardize(frame[shared].rank().to_numpy()) for frame in (assay, expression))
+        if np.median((left * right).sum(axis=0) / (len(left) - 1)) > _COPY_CORRELATION:
+            raise InputError(
+                f"The {name} regulator holds the same matrix as the expression. "
+                "Pass another assay, such as copy number."
+            )
+
+
+def _residuals(matrix: np.ndarray, design: np.ndarray | None) -> np.ndarray:
+    matrix = standardize(matrix)
+    if design is None:
+        return matrix
+    design = standardize(design)
+    residuals = matrix - design @ np.linalg.lstsq(design, matrix)[0]
+    # What is left of a column that the design explains in full is rounding error.
+    return standardize(residuals * (residuals.std(axis=0) > 1e-8))

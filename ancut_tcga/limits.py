@@ -1,0 +1,12 @@
+"""Sizes past which input is refused. docs/data.md compares them with the largest TCGA study."""
+
+DOWNLOAD_BYTES = 10 * 10**9
+UNPACKED_BYTES = 30 * 10**9
+ARCHIVE_MEMBERS = 10_000
+TABLE_BYTES = 3 * 10**9
+TABLE_CELLS = 250_000_000
+TABLE_COLUMNS = 200_000
+WORKBOOK_BYTES = 10**9
+SAMPLES = 20_000
+GENES_TO_CLUSTER = 12_000
+REGULATORS = 25_000

@@ -1,0 +1,1 @@
+"""GO biological processes: annotations, the gene filter and enrichment."""

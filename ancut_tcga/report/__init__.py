@@ -1,0 +1,1 @@
+"""What a person reads: findings, figures and the HTML report."""

@@ -1,0 +1,217 @@
+"""Every setting, once: the command line, the TOML file, the UI form and the manifest read this."""
+
+import difflib
+import json
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from . import limits
+from .errors import InputError
+
+MAX_K = 30
+BUILT_IN_REGULATORS = ("cna", "methylation", "mirna")
+
+_Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_Upper = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
+_Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) else v)]
+_SampleType = Annotated[Literal["primary", "metastatic", "recurrent"], _Lower]
+
+# "auto" stands for the preset's choice. A form submits every field, so an ordinary default could
+# not be told from a choice that is meant to override the preset.
+_PRESETS = {
+    "default": {
+        "transform": "ranks",
+        "similarity": "correlation",
+        "objective": "normalized",
+        "search": "restarts",
+    },
+    "paper": {
+        "transform": "none",
+        "similarity": "euclidean",
+        "objective": "published",
+        "search": "annealing",
+        "entry_column": "none",
+    },
+}
+_PATHS = ("expression", "gene_list", "go_folder", "hgnc_file")
+
+
+def _setting(default: Any, description: str, **checks: Any) -> Any:
+    return Field(default, description=description, **checks)
+
+
+class Settings(BaseModel):
+    """What to analyse, and how."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    cohort: _Text = _setting(
+        "", "A TCGA code such as SKCM, a cBioPortal study id, a study folder or archive, or demo."
+    )
+    preset: Annotated[Literal["default", "paper"], _Lower] = _setting(
+        "default", "paper is the published analysis. It decides each setting left at auto."
+    )
+    k: Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)] = _setting(
+        "gap", "The number of clusters, or gap to choose it by the GAP statistic."
+    )
+    top_genes: int = _setting(
+        1000, "How many genes the screen keeps.", ge=10, le=limits.GENES_TO_CLUSTER
+    )
+    seed: int = _setting(0, "Seeds every random choice.", ge=0, lt=2**32)
+    regulators: list[str] = _setting(
+        ["cna"], "cna, methylation, mirna or NAME=FILE. Several are stacked.", min_length=1
+    )
+
+    family: Annotated[Literal["firehose", "pancancer", "gdc"], _Lower] = _setting(
+        "firehose", "Which cBioPortal study a TCGA code stands for."
+    )
+    expression: _Text = _setting("", "Your own expression matrix, in place of a cohort.")
+    clinical: list[_Text] = _setting([], "Your own clinical tables, by sample or by patient.")
+    sample_types: list[_SampleType] = _setting([], "Keep these tumour types only.")
+    where: list[str] = _setting([], "Clinical filters, such as RACE=WHITE|ASIAN or AGE>=50.")
+    id_column: str = _setting("", "The clinical column of sample or patient IDs, if unusual.")
+
+    screen: Annotated[Literal["cox", "variance"], _Lower] = _setting(
+        "cox", "Rank genes by their link to survival, or by their variance."
+    )
+    gene_list: _Text = _setting("", "A file of genes to cluster, in place of the screen.")
+    endpoint: Annotated[Literal["OS", "DFS", "PFS", "DSS"], _Upper] = _setting(
+        "OS", "Overall, disease-free, progression-free or disease-specific survival."
+    )
+    time_column: str = _setting("", "The clinical column of survival times, if unusual.")
+    event_column: str = _setting("", "The clinical column of events (1) and censoring (0).")
+    entry_column: str = _setting(
+        "auto", "The clinical column of the time from diagnosis to sampling, or none."
+    )
+    time_unit: Annotated[Literal["auto", "days", "months", "years"], _Lower] = _setting(
+        "auto", "The unit of the survival times; auto reads it from the column's name."
+    )
+    covariates: list[str] = _setting([], "Clinical columns to adjust the screen for: age, sex, ...")
+    regress_out: list[str] = _setting(
+        [], "Clinical columns to remove from expression and regulators before clustering."
+    )
+    transform: Annotated[Literal["auto", "ranks", "none"], _Lower] = _setting(
+        "auto", "Normal scores of each gene's ranks, or the values as they are."
+    )
+
+    go_release: str = _setting(
+        "2026-08-05", "The Gene Ontology release, by date.", pattern=r"^\d{4}-\d\d-\d\d$"
+    )
+    evidence: list[Annotated[str, _Upper]] = _setting([], "Use only these GO evidence codes.")
+    exclude_evidence: list[Annotated[str, _Upper]] = _setting(
+        [], "Leave out these GO evidence codes, such as IEA."
+    )
+    go_folder: _Text = _setting("", "A GO release downloaded by hand: go-basic.obo and the GAF.")
+    hgnc_file: _Text = _setting("", "HGNC's complete set, downloaded by hand.")
+
+    alpha: Literal["cv"] | Annotated[float, Field(ge=0, le=1)] = _setting(
+        "cv", "The elastic net's mix, from 0 (ridge) to 1 (lasso), or cv to cross-validate it."
+    )
+    similarity: Annotated[
+        Literal["auto", "correlation", "euclidean", "absolute", "gaussian"], _Lower
+    ] = _setting("auto", "How alike two genes are.")
+    objective: Annotated[Literal["auto", "normalized", "published"], _Lower] = _setting(
+        "auto", "published, the paper's, favours clusters of equal size."
+    )
+    search: Annotated[Literal["auto", "restarts", "annealing"], _Lower] = _setting(
+        "auto", "Restarts that end in descent, or the paper's annealing."
+    )
+    annealing_steps: int = _setting(10_000, "The paper's B.", ge=1, le=10**7)
+    annealing_coefficient: float = _setting(1000.0, "The paper's L.", gt=0, le=1e12)
+    max_k: int = _setting(10, "The largest K that GAP tries.", ge=2, le=MAX_K)
+    gap_references: int = _setting(50, "How many reference sets GAP draws.", ge=2, le=1000)
+    subsamples: int = _setting(
+        20, "Subsamples of patients for the stability analysis; 0 skips it.", ge=0, le=1000
+    )
+    permutations: int = _setting(
+        199, "Permutations for the test of survival prediction; 0 skips it.", ge=0, le=10_000
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        names = list(self.regulator_files)
+        if len(names) < len(self.regulators):
+            raise ValueError("a regulator is named twice")
+        for name, file in self.regulator_files.items():
+            if not name or name == "expression" or not (file or name in BUILT_IN_REGULATORS):
+                choices = ", ".join(BUILT_IN_REGULATORS)
+                raise ValueError(f"unknown regulator {name!r}; use {choices} or NAME=FILE")
+        if self.covariates and not self.needs_survival:
+            raise ValueError("covariates adjust the Cox screen; without it, use regress_out")
+        return self
+
+    @property
+    def regulator_files(self) -> dict[str, str]:
+        """Each regulator's file by name; empty for one that the study or Xena provides."""
+        parts = (regulator.partition("=") for regulator in self.regulators)
+        return {name.strip().lower(): file.strip() for name, _, file in parts}
+
+    @property
+    def needs_survival(self) -> bool:
+        return self.screen == "cox" and not self.gene_list
+
+    def resolved(self) -> "Settings":
+        """These settings with the preset's choices filled in."""
+        chosen: dict[str, Any] = {
+            name: value
+            for name, value in _PRESETS[self.preset].items()
+            if getattr(self, name) == "auto"
+        }
+        if self.preset == "paper":
+            chosen["sample_types"] = self.sample_types or ["metastatic"]
+            chosen["where"] = self.where or ["RACE=WHITE"]
+        return self.model_copy(update=chosen)
+
+    def anchored(self, folder: Path) -> "Settings":
+        """These settings with relative paths made absolute, starting from `folder`."""
+
+        def anchor(path: str) -> str:
+            return path and str(folder.absolute() / Path(path).expanduser())
+
+        paths: dict[str, Any] = {name: anchor(getattr(self, name)) for name in _PATHS}
+        paths["clinical"] = [anchor(path) for path in self.clinical]
+        paths["regulators"] = [
+            f"{name}={anchor(file)}" if file else name
+            for name, file in self.regulator_files.items()
+        ]
+        if is_local_study(anchor(self.cohort)):
+            paths["cohort"] = anchor(self.cohort)
+        return self.model_copy(update=paths)
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A copy with some settings changed, or an `InputError` that names the bad one."""
+        try:
+            return Settings.model_validate(self.model_dump() | changes)
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+
+    @classmethod
+    def read(cls, file: str | Path) -> "Settings":
+        """Read a TOML file, or the manifest.json of a result. Paths start from its folder."""
+        path = Path(file)
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+            values = json.loads(text)["settings"] if path.suffix == ".json" else tomllib.loads(text)
+            named = {name.lower().replace("-", "_"): value for name, value in values.items()}
+            return cls().changed(**named).anchored(path.parent)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"Cannot use the settings in {path}: {error}") from None
+
+
+def is_local_study(path: str) -> bool:
+    """Whether `path` is an archive or a study folder, and not, say, a result named SKCM."""
+    return bool(path) and (Path(path).is_file() or any(Path(path).glob("meta_*.txt")))
+
+
+def explain(error: ValidationError) -> str:
+    problem = error.errors()[-1]
+    if not problem["loc"]:
+        return f"Bad settings: {problem['msg'].removeprefix('Value error, ')}."
+    name = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":
+        near = difflib.get_close_matches(name, Settings.model_fields, 1)
+        return f"Unknown setting {name!r}." + (f" Did you mean {near[0]}?" if near else "")
+    return f"Bad setting {name} = {problem['input']!r}: {problem['msg']}."

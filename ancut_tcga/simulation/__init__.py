@@ -1,0 +1,1 @@
+"""Simulated data: the simulation study of the paper, and the demo cohort."""

@@ -1,0 +1,70 @@
+"""What a cell of text means: missing, a number, or a column's name."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+
+Cells = pa.Array | pa.ChunkedArray
+
+_PLACEHOLDERS = (
+    *("not available", "not applicable", "not evaluated", "not reported"),
+    *("pending", "discrepancy", "completed", "null", "unknown"),
+)
+MISSING = (
+    *("", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", ".", "-", "--", "'--"),
+    *("unknown", "not available", "not reported"),
+    *(f"[{text}]" for text in _PLACEHOLDERS),
+)
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
+_COMMA_GROUPS = r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
+_DOT_GROUPS = r"^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"
+
+
+def simplified(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name).upper()
+
+
+def numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
+    """Floats, NaN where missing. `place` describes the cell at a position, for messages."""
+    try:
+        values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        values = _typed_numbers(cells, semicolons, place)
+    if np.isinf(values).any():
+        at = int(np.isinf(values).argmax())
+        raise InputError(f"{place(at)}: {cells[at].as_py()!r} is infinite. Leave the cell empty.")
+    return values
+
+
+def _typed_numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
+    """Numbers as people write them: padded, grouped, with decimal commas and words for missing."""
+
+    def refuse(bad: Cells, problem: str) -> None:
+        if (at := pc.index(bad, True).as_py()) >= 0:
+            raise InputError(f"{place(at)}: {cells[at].as_py()[:60]!r} {problem}")
+
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+    text = pc.if_else(pc.is_in(text, pa.array(MISSING)), None, text)
+    text = pc.replace_substring(text, "\N{MINUS SIGN}", "-")
+    comma, dot = pc.match_substring(text, ","), pc.match_substring(text, ".")
+    if pc.any(comma).as_py():
+        not_grouping = pc.and_not(comma, pc.match_substring_regex(text, _COMMA_GROUPS))
+        has_dots = pc.any(dot).as_py()
+        if pc.any(not_grouping).as_py() or (semicolons and not has_dots):
+            decimal_dot = pc.and_not(dot, pc.match_substring_regex(text, _DOT_GROUPS))
+            if pc.any(decimal_dot).as_py():
+                refuse(not_grouping, "has a comma, but other cells have a decimal point.")
+            text = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+        else:
+            if not has_dots:
+                refuse(comma, "could hold a decimal comma or a thousands separator. Use a point.")
+            text = pc.replace_substring(text, ",", "")
+    not_number = pc.invert(pc.match_substring_regex(text, _NUMBER))
+    refuse(not_number, "is not a number. Correct it, or leave the cell empty.")
+    return pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)

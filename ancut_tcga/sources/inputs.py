@@ -1,0 +1,71 @@
+"""The files that one analysis reads, each fetched and checksummed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..settings import Settings, is_local_study
+from . import tcga
+from .download import Source, local_source
+from .parsed import cached_study_files
+from .sites import Sites
+
+DEMO = "demo"
+
+
+@dataclass(frozen=True)
+class Sources:
+    study: Source | None
+    expression: Source | None
+    regulators: dict[str, list[Source]]  # no source: it is in the study
+    clinical: list[Source]
+    gene_list: Source | None
+    gene_names: Source
+    ontology: Source
+    annotations: Source
+
+    def all(self) -> list[Source]:
+        regulators = [source for sources in self.regulators.values() for source in sources]
+        given = [self.study, self.expression, *regulators, *self.clinical, self.gene_list]
+        return [*filter(None, given), self.gene_names, self.ontology, self.annotations]
+
+
+def cohort_name(settings: Settings) -> str:
+    """A short name for folders and headings."""
+    if code := tcga.code_of(settings.cohort):
+        return code if settings.family == "firehose" else f"{code}_{settings.family}"
+    name = Path(settings.cohort or settings.expression).resolve().name.split(".")[0]
+    return name.strip() or "cohort"
+
+
+def fetch_sources(settings: Settings, sites: Sites) -> Sources:
+    """Files of the user's own come first, so that a mistyped path costs no download."""
+    if not settings.cohort and not settings.expression:
+        raise InputError("Name a cohort, such as SKCM, or pass --expression FILE.")
+    expression = local_source("expression", settings.expression) if settings.expression else None
+    gene_list = local_source("gene list", settings.gene_list) if settings.gene_list else None
+    clinical = [local_source("clinical", file) for file in settings.clinical]
+    files = settings.regulator_files
+    regulators = {name: [local_source(name, files[name])] if files[name] else [] for name in files}
+    if not settings.cohort and not all(files.values()):
+        name = next(name for name in files if not files[name])
+        raise InputError(f"Without a cohort, each regulator needs a file: --regulator {name}=FILE.")
+    if not settings.cohort and settings.needs_survival and not clinical:
+        raise InputError("The Cox screen needs --clinical FILE. Or use --screen variance.")
+
+    cohort, hgnc_file, go_folder = settings.cohort, settings.hgnc_file, settings.go_folder
+    if cohort.lower() == DEMO and not is_local_study(cohort):
+        from ..simulation import demo
+
+        cohort = str(demo.cached_archive(sites.cache))
+        hgnc_file, go_folder = hgnc_file or str(demo.GENE_NAMES), go_folder or str(demo.DATA)
+    study = sites.study(cohort, settings.family) if cohort else None
+    if study and regulators.get("mirna") == []:
+        identifier = cached_study_files(sites.cache, study).about.get("cancer_study_identifier", "")
+        code = tcga.code_of(cohort)
+        if not (codes := [code] if code else tcga.codes_in(identifier)):
+            raise InputError("Xena has miRNA for TCGA cohorts only. Pass --regulator mirna=FILE.")
+        regulators["mirna"] = [sites.mirna(code) for code in codes]
+    gene_names = sites.gene_names(hgnc_file)
+    ontology = sites.gene_ontology(settings.go_release, go_folder)
+    return Sources(study, expression, regulators, clinical, gene_list, gene_names, *ontology)

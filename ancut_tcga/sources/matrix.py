@@ -1,0 +1,194 @@
+"""A table of measurements as samples x features, whichever way round it was saved."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .. import limits
+from ..errors import InputError
+from ..threads import blocks
+from .barcodes import identify
+from .cells import numbers, simplified
+from .hgnc import GeneNames, looks_like_date
+from .tables import Grid
+
+GENE_HEADINGS = {
+    *("HUGOSYMBOL", "HGNCSYMBOL", "SYMBOL", "GENESYMBOL", "GENE", "GENES", "GENENAME", "GENEID"),
+    *("ENTREZGENEID", "ENTREZID", "ENTREZ", "LOCUSID", "ENSEMBL", "ENSEMBLID", "ENSEMBLGENEID"),
+    *("MIRNAID", "COMPOSITEELEMENTREF", "FEATURE"),
+}
+_SAMPLE_HEADINGS = ("SAMPLEID", "SAMPLE", "BARCODE", "PATIENTID", "PATIENT")
+_NOTE_HEADINGS = {"CYTOBAND", "DESCRIPTION", "GENETYPE", "GENEBIOTYPE", "CHROMOSOME", "STUDYID"}
+_NOT_SAMPLES = {*GENE_HEADINGS, *_SAMPLE_HEADINGS, *_NOTE_HEADINGS}
+_MIN_RECOGNIZED = 0.25
+
+
+@dataclass(frozen=True)
+class Assay:
+    values: pd.DataFrame  # samples, as the file spells them (maybe twice) x features, sorted
+    counts: dict[str, int]
+    profile: str = ""  # cBioPortal's stable id
+
+
+def read_assay(
+    grid: Grid, names: GeneNames, known_samples: list[str], must_be_genes: bool
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The values, and a count of each irregularity. `known_samples` tells rows from columns."""
+    id_columns = _id_columns(grid)
+    value_columns = [
+        index
+        for index, heading in enumerate(grid.header)
+        if index not in id_columns and simplified(heading) not in _NOT_SAMPLES
+        if heading or index > 0  # not the row counter that pandas and R write
+    ]
+    across = [grid.header[index] for index in value_columns]
+    down = list(zip(*map(grid.text, id_columns), strict=True))
+    if not across:
+        raise InputError(f"{grid.label} has no columns of values.")
+    in_rows = _samples_in_rows(across, [labels[0] for labels in down], names, known_samples, grid)
+    values = _values(grid, value_columns)
+    if in_rows:
+        samples, features, values = [labels[0] for labels in down], [(x,) for x in across], values.T
+        samples, features, values = _without_id_rows(samples, features, values)
+    else:
+        samples, features = across, down
+    if "" in samples:
+        raise InputError(f"{grid.label} has values without a sample ID. Name or remove them.")
+    if len(samples) > limits.SAMPLES:
+        raise InputError(f"{grid.label} has over the limit of {limits.SAMPLES:,} samples.")
+    counts = Counter(features=len(features), samples=len(samples))
+    chosen = _one_column_each(_name(features, names, must_be_genes, counts, grid), values, counts)
+    frame = pd.DataFrame(values[:, list(chosen.values())], samples, list(chosen), copy=False)
+    return frame, dict(counts)
+
+
+def _id_columns(grid: Grid) -> list[int]:
+    headings = [simplified(heading) for heading in grid.header]
+    if genes := [index for index, heading in enumerate(headings) if heading in GENE_HEADINGS]:
+        # R's row names come first and unnamed; a mere row counter would pass for Entrez IDs.
+        row_names = not headings[0] and not all(map(str.isdigit, grid.text(0)))
+        return [0] * row_names + genes
+    return [next((headings.index(name) for name in _SAMPLE_HEADINGS if name in headings), 0)]
+
+
+def _values(grid: Grid, columns: list[int]) -> np.ndarray:
+    """Columns x rows."""
+    height = len(grid.rows)
+
+    def parse(part: list[int]) -> np.ndarray:
+        def place(position: int) -> str:
+            column, row = part[position // height], position % height
+            heading = grid.header[column] or column + 1
+            return f"{grid.label}, row {grid.rows[row]} ({grid.text(0)[row]}), column {heading}"
+
+        cells = pa.chunked_array([chunk for index in part for chunk in grid.columns[index].chunks])
+        if part != columns:
+            cells = pc.cast(pc.if_else(pc.equal(cells, "NA"), None, cells), pa.float64())
+        return numbers(cells, grid.semicolons, place).reshape(len(part), height)
+
+    # Plain numbers go by in small blocks. Any other spelling is judged on the whole table.
+    values = np.empty((len(columns), height))
+    try:
+        for block in blocks(len(columns), max(1, min(len(columns) // 2, 500_000 // height))):
+            values[block] = parse(columns[block])
+    except pa.ArrowInvalid:
+        return parse(columns)
+    return values
+
+
+def _samples_in_rows(
+    across: list[str], down: list[str], names: GeneNames, known: list[str], grid: Grid
+) -> bool:
+    keys = {identify(label).key for label in known}
+
+    def sample_share(labels: list[str]) -> float:
+        identities = map(identify, labels)
+        return sum(bool(x.patient) or x.key in keys for x in identities) / len(labels)
+
+    def gene_share(labels: list[str]) -> float:
+        return sum(names.resolve([label])[0] is not None for label in labels) / len(labels)
+
+    rows, columns = sample_share(down), sample_share(across)
+    if not rows and not columns:
+        # With no sample in common, the merge will say so, and show an ID from each side.
+        return gene_share(across) > gene_share(down)
+    if min(rows, columns) > max(rows, columns) / 2:
+        raise InputError(
+            f"Both the rows and the columns of {grid.label} look like sample IDs. "
+            "Name the genes by symbol."
+        )
+    return rows > columns
+
+
+def _without_id_rows(
+    samples: list[str], features: list[tuple[str, ...]], values: np.ndarray
+) -> tuple[list[str], list[tuple[str, ...]], np.ndarray]:
+    """A transposed cBioPortal table has its Entrez IDs in a row."""
+    is_id = np.array([simplified(label) in GENE_HEADINGS for label in samples])
+    for ids in values[is_id]:
+        features = [(*labels, f"{id_:.0f}") for labels, id_ in zip(features, ids, strict=True)]
+    return [label for label, skip in zip(samples, is_id, strict=True) if not skip], features, values[~is_id]
+
+
+def _name(
+    features: list[tuple[str, ...]],
+    names: GeneNames,
+    must_be_genes: bool,
+    counts: Counter[str],
+    grid: Grid,
+) -> list[tuple[str, int]]:
+    """Each feature's name (empty to drop it), and how sure the match is."""
+    matches = [names.resolve(labels) for labels in features]
+    recognized = sum(symbol is not None for symbol, _ in matches) / len(matches)
+    if must_be_genes and recognized < _MIN_RECOGNIZED:
+        example = next(f for f, (symbol, _) in zip(features, matches, strict=True) if not symbol)
+        raise InputError(
+            f"Only {recognized:.0%} of the genes in {grid.label} are recognized; {example[0]!r} is "
+            "not. Use human gene symbols, Entrez IDs or Ensembl IDs."
+        )
+    # miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
+    own_names = any(re.match(r"(?i)hsa-|.*\|\w+_p[STY]\d", labels[0]) for labels in features)
+    if not must_be_genes and (recognized < 0.5 or own_names):
+        return [(labels[0], 0) for labels in features]
+    named = []
+    for labels, (symbol, sureness) in zip(features, matches, strict=True):
+        own = next((label for label in labels if label), "")
+        if any(map(looks_like_date, labels)):
+            counts["dates_restored" if symbol else "dates_dropped"] += 1
+            own = ""
+        elif not labels[0]:
+            counts["blank_symbols"] += 1
+        if not symbol:
+            counts["unrecognized"] += 1
+        elif symbol not in labels:
+            counts["renamed"] += 1
+        named.append((symbol or own, sureness))
+    return named
+
+
+def _one_column_each(
+    named: list[tuple[str, int]], values: np.ndarray, counts: Counter[str]
+) -> dict[str, int]:
+    """Of a feature's columns: the surest match, then the fullest, then the highest.
+
+    The first in the file would make the result depend on the order of its rows.
+    """
+    candidates = defaultdict(list)
+    for column, (name, _) in enumerate(named):
+        candidates[name].append(column)
+    counts["unnamed_dropped"] = len(candidates.pop("", []))
+    counts["repeated_features"] = sum(len(columns) - 1 for columns in candidates.values())
+
+    def merit(column: int) -> tuple[int, int, float, list[float]]:
+        observed = np.sort(values[:, column][~np.isnan(values[:, column])])
+        return named[column][1], len(observed), observed.sum(), observed.tolist()
+
+    return {
+        name: columns[0] if len(columns) == 1 else max(columns, key=merit)
+        for name, columns in sorted(candidates.items())
+    }

@@ -1,0 +1,70 @@
+"""Parsed tables, kept as Parquet under the checksums of their sources and the code's version."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..cache import Cache, slug
+from ..fingerprint import code_version, fingerprint
+from .archive import StudyFiles
+from .download import Source
+from .matrix import Assay
+
+
+def cached_table(
+    cache: Cache, name: str, key: Any, parse: Callable[[], pd.DataFrame]
+) -> pd.DataFrame:
+    def write(table: pd.DataFrame, path: Path) -> None:
+        table.to_parquet(path)
+
+    return cache.remember("tables", _entry(name, key), "parquet", parse, write, pd.read_parquet)[0]
+
+
+def cached_files(
+    cache: Cache, name: str, key: Any, read: Callable[[], dict[str, bytes]]
+) -> dict[str, bytes]:
+    """Small members of an archive, so that a warm run need not unpack it."""
+    table = cached_table(cache, name, key, lambda: pd.Series(read()).to_frame("content"))
+    return table.content.to_dict()
+
+
+def cached_study_files(cache: Cache, source: Source) -> StudyFiles:
+    def scan() -> dict[str, bytes]:
+        return StudyFiles.scan(source.path, source.label).meta_files
+
+    return StudyFiles(source.path, source.label, cached_files(cache, "meta files", source, scan))
+
+
+def cached_assay(cache: Cache, name: str, key: Any, parse: Callable[[], Assay]) -> Assay:
+    return cache.remember("tables", _entry(name, key), "parquet", parse, _write, _read)[0]
+
+
+def _entry(name: str, key: Any) -> str:
+    return f"{slug(name)}-{fingerprint(key, code_version())[:32]}"
+
+
+def _write(assay: Assay, path: Path) -> None:
+    # One long column: Parquet is slow with 20,000 short ones.
+    labels = [axis.tolist() for axis in assay.values.axes]
+    table = pa.table(
+        {"value": assay.values.to_numpy().ravel()},
+        metadata={"assay": json.dumps([*labels, assay.counts, assay.profile])},
+    )
+    pq.write_table(table, path, use_dictionary=False, write_statistics=False, compression="lz4")
+
+
+def _read(path: Path) -> Assay:
+    file = pq.ParquetFile(path)
+    samples, features, counts, profile = json.loads(file.schema_arrow.metadata[b"assay"])
+    values, filled = np.empty(file.metadata.num_rows), 0
+    for batch in file.iter_batches(1 << 20):
+        values[filled : filled + len(batch)] = batch["value"].to_numpy()
+        filled += len(batch)
+    frame = pd.DataFrame(values.reshape(len(samples), -1), samples, features, copy=False)
+    return Assay(frame, counts, profile)

@@ -1,0 +1,111 @@
+"""Where each input comes from: the real sites, a mirror, or files on this machine."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..cache import Cache
+from ..errors import InputError
+from ..fingerprint import file_sha256, fingerprint
+from ..settings import is_local_study
+from . import tcga
+from .archive import StudyFiles, is_inside, trim
+from .download import NotFound, Remote, Source, fetch, local_source
+
+_PINNED = {
+    "2026-08-05": (
+        "b08d45b268b8c24ccb2513dbbbc7d4df9f6521c099b413f79eb31e06e0fa3bcc",
+        "a0afba19dfb1f8fa996bc1bdcd61fd0c9bd4cf0d2bf2509d09ac86993c0e70a2",
+    )
+}
+_LAST_RELEASE_WITH_OLD_GAF_NAME = "2026-05-19"
+_STUDY_ID = re.compile(r"[a-z0-9]+(_[a-z0-9-]+)+")
+
+
+@dataclass(frozen=True)
+class Sites:
+    """The cache and the sites. It travels with a job, as a cluster's workers lack our environment."""
+
+    cache: Cache
+    offline: bool = False
+    datahub: str = "https://datahub.assets.cbioportal.org"
+    go: str = ""
+    hgnc: str = (
+        "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
+    )
+    xena: str = "https://tcga.xenahubs.net"
+
+    @classmethod
+    def from_environment(cls, offline: bool = False) -> "Sites":
+        mirrors = {
+            site: url.rstrip("/")
+            for site in ("datahub", "go", "hgnc", "xena")
+            if (url := os.environ.get(f"ANCUT_TCGA_{site.upper()}_URL"))
+        }
+        return cls(Cache.from_environment(), offline, **mirrors)
+
+    def study(self, cohort: str, family: str) -> Source:
+        if is_local_study(cohort):
+            return _local_study(Path(cohort))
+        code = tcga.code_of(cohort)
+        study = tcga.study_id(code, family) if code else cohort.strip().lower()
+        if not _STUDY_ID.fullmatch(study):
+            raise InputError(
+                f"Unknown cohort {cohort!r}: not a TCGA code, a study id, a study folder or an "
+                f"archive.\n{tcga.suggestion(cohort)}"
+            )
+        mend = f"Download it by hand, and pass the file: ancut-tcga run {study}.tar.gz"
+        remote = Remote("study", f"{self.datahub}/{study}.tar.gz", mend, keep=trim)
+        try:
+            return self._fetch(remote)
+        except NotFound:
+            hint = mend if code else tcga.suggestion(cohort)
+            raise InputError(f"There is no study at {remote.shown_url}.\n{hint}") from None
+
+    def gene_names(self, file: str) -> Source:
+        if file:
+            return local_source("gene names", file)
+        mend = "Download it by hand, and pass it with --hgnc-file."
+        return self._fetch(Remote("gene names", self.hgnc, mend, rb".*\bsymbol\b"))
+
+    def gene_ontology(self, release: str, folder: str) -> tuple[Source, Source]:
+        """The ontology and the human annotations, of one release."""
+        if folder:
+            ontology = _only_file("ontology", folder, "*.obo*")
+            return ontology, _only_file("annotations", folder, "*.gaf*")
+        base = self.go or f"https://release.geneontology.org/{release}"
+        obo_sha, gaf_sha = ("", "") if self.go else _PINNED.get(release, ("", ""))
+        old = not self.go and release <= _LAST_RELEASE_WITH_OLD_GAF_NAME
+        gaf = "goa_human.gaf.gz" if old else "gaf/HUMAN-uniprot.gaf.gz"
+        mend = "Download go-basic.obo and the human GAF by hand, and pass --go-folder."
+        obo = Remote("ontology", f"{base}/ontology/go-basic.obo", mend, b"format-version", obo_sha)
+        annotations = Remote("annotations", f"{base}/annotations/{gaf}", mend, b"!", gaf_sha)
+        return self._fetch(obo), self._fetch(annotations)
+
+    def mirna(self, code: str) -> Source:
+        url = f"{self.xena}/download/TCGA.{code}.sampleMap/miRNA_HiSeq_gene"
+        mend = "Download the miRNA matrix by hand, and pass it with --regulator mirna=FILE."
+        try:
+            return self._fetch(Remote("mirna", f"{url}.gz", mend, rb".*TCGA"))
+        except NotFound:  # Xena serves some data sets under the bare name
+            return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
+
+    def _fetch(self, remote: Remote) -> Source:
+        return fetch(remote, self.cache, self.offline)
+
+
+def _local_study(path: Path) -> Source:
+    if path.is_file():
+        return local_source("study", path)
+    files = StudyFiles.scan(path, str(path))
+    names = sorted(name for name in files.usable_members() if is_inside(path, name))
+    digest = fingerprint(files.meta_files, {name: file_sha256(path / name) for name in names})
+    return Source("study", digest, path, path.absolute().as_uri())
+
+
+def _only_file(name: str, folder: str, pattern: str) -> Source:
+    files = sorted(Path(folder).rglob(pattern))
+    if len(files) != 1:
+        raise InputError(f"{folder} must hold exactly one {pattern} file, and holds {len(files)}.")
+    return local_source(name, files[0])

@@ -1,0 +1,56 @@
+"""Parallel work whose result does not depend on the number of cores.
+
+BLAS rounds differently with different thread counts, so it is held to one thread, and the work is
+cut into fixed pieces that run on threads of our own.
+"""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TypeVar
+
+import numpy  # noqa: F401  (loads BLAS before the controller looks for it)
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+_THREAD_NAME = "ancut-worker"
+_lock = threading.Lock()
+_limit = ExitStack()
+_holders = 0
+_controller = cache(ThreadpoolController)
+_cores = cache(cpu_count)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread. The limit is process-wide, so the last holder restores it."""
+    global _holders
+    with _lock:
+        if _holders == 0:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if _holders == 0:
+                _limit.close()
+
+
+def thread_map(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
+    """`map` on every core. A nested call runs in place, as the cores are already busy."""
+    with serial_blas():
+        if threading.current_thread().name.startswith(_THREAD_NAME):
+            return [function(item) for item in items]
+        with ThreadPoolExecutor(_cores(), _THREAD_NAME) as pool:
+            return list(pool.map(function, items))
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

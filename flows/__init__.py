@@ -1,0 +1,1 @@
+"""Everything that operates the pipeline: flows, the server and the command line."""
