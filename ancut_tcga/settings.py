@@ -25,7 +25,7 @@ _PRESETS = {
     "default": {
         "transform": "ranks",
         "similarity": "correlation",
-        "objective": "normalized",
+        "objective": "regularized",
         "search": "restarts",
     },
     "paper": {
@@ -113,8 +113,8 @@ class Settings(BaseModel):
     similarity: Annotated[
         Literal["auto", "correlation", "euclidean", "absolute", "gaussian"], _Lower
     ] = _setting("auto", "How alike two genes are.")
-    objective: Annotated[Literal["auto", "normalized", "published"], _Lower] = _setting(
-        "auto", "published, the paper's, favours clusters of equal size."
+    objective: Annotated[Literal["auto", "regularized", "normalized", "published"], _Lower] = (
+        _setting("auto", "published, the paper's, favours clusters of equal size.")
     )
     search: Annotated[Literal["auto", "restarts", "annealing"], _Lower] = _setting(
         "auto", "Restarts that end in descent, or the paper's annealing."
@@ -162,7 +162,8 @@ class Settings(BaseModel):
         }
         if self.preset == "paper":
             chosen["sample_types"] = self.sample_types or ["metastatic"]
-            chosen["where"] = self.where or ["RACE=WHITE"]
+            names_race = any(text.strip().upper().startswith("RACE") for text in self.where)
+            chosen["where"] = self.where if names_race else [*self.where, "RACE=WHITE"]
         return self.model_copy(update=chosen)
 
     def anchored(self, folder: Path) -> "Settings":

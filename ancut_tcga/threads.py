@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
-import numpy  # noqa: F401  (loads BLAS before the controller looks for it)
+import scipy.linalg  # noqa: F401  (loads both BLAS libraries before the controller looks)
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
@@ -41,6 +41,18 @@ def serial_blas() -> Iterator[None]:
             _holders -= 1
             if _holders == 0:
                 _limit.close()
+
+
+@contextmanager
+def serial_openmp() -> Iterator[None]:
+    """For scikit-learn, which must be imported by now. This limit holds for one thread only."""
+    with serial_blas(), _openmp_controller().limit(limits=1):
+        yield
+
+
+@cache
+def _openmp_controller() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def thread_map(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:

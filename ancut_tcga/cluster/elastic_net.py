@@ -1,7 +1,7 @@
 """Elastic-net fits of every gene on the same regulators.
 
-Each gene's coefficients b minimize |y - Xb|^2 / 2n + penalty * (alpha |b|_1 + (1 - alpha) |b|^2 / 2).
-Both matrices must be centred.
+Each gene's coefficients b minimize
+|y - Xb|^2 / 2n + penalty * (alpha |b|_1 + (1 - alpha) |b|^2 / 2). Both matrices must be centred.
 """
 
 from functools import cached_property
@@ -26,7 +26,7 @@ class Design:
 
     @cached_property
     def spectrum(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """(left, values, right), with ridge coefficients left @ diag(1 / (values + penalty)) @ right @ y."""
+        """L, d and R, such that the ridge coefficients are L diag(1 / (d + penalty)) R y."""
         x, n = self.x, len(self.x)
         if n <= x.shape[1]:
             values, vectors = np.linalg.eigh(x @ x.T / n)
@@ -40,10 +40,10 @@ class RidgePath:
 
     def __init__(self, design: Design, y: np.ndarray) -> None:
         self.left, self.values, right = design.spectrum
-        self.rotated = right @ y
+        self.rotated = right.astype(y.dtype) @ y
 
     def coefficients(self, penalty: float) -> np.ndarray:
-        return self.left / (self.values + penalty) @ self.rotated
+        return (self.left / (self.values + penalty)).astype(self.rotated.dtype) @ self.rotated
 
 
 class SparsePath:

@@ -8,6 +8,7 @@ import numpy as np
 from ..columns import standardize
 from ..threads import blocks, serial_blas, thread_map
 from .association import association_p
+from .blend import coexpression_products, regulated_weight
 from .elastic_net import Design, RidgePath, SparsePath
 
 ALPHAS = (0.0, 0.5, 0.9)
@@ -33,6 +34,7 @@ class Regulation:
     r2: np.ndarray  # per gene, held out, against the training mean
     association_p: float
     assisted: bool
+    weight: float  # of the regulated similarity in the default objective's volume
 
 
 class Fold:
@@ -42,13 +44,18 @@ class Fold:
         self.test = test
         x_mean, self.y_mean = x[~test].mean(axis=0), y[~test].mean(axis=0)
         self.design = Design(x[~test] - x_mean)
-        self.y_train, self.y_test = y[~test] - self.y_mean, y[test] - self.y_mean
+        self.y_train = (y[~test] - self.y_mean).astype(np.float32)
+        self.y_test = y[test] - self.y_mean
         self.x_test = (x[test] - x_mean).astype(np.float32)
 
 
 def fold_masks(samples: int, seed: int) -> list[np.ndarray]:
     fold_of = np.random.default_rng(seed).permutation(samples) % FOLDS
     return [fold_of == fold for fold in range(FOLDS)]
+
+
+def make_folds(y: np.ndarray, x: np.ndarray, seed: int) -> list[Fold]:
+    return [Fold(y, x, test) for test in fold_masks(len(y), seed)]
 
 
 @serial_blas()
@@ -64,31 +71,45 @@ def fit_regulation(
     `removed` holds the columns, if any, that were regressed out of both matrices.
     """
     y, x = standardize(expression), standardize(regulators)
-    folds = [Fold(y, x, test) for test in fold_masks(len(y), seed)]
+    folds = make_folds(y, x, seed)
     alpha, penalty = cross_validate(y, x, folds, ALPHAS if alpha is None else [alpha])
+    return _fit(y, x, folds, alpha, penalty, association_p(y, x, seed, removed), _TIGHT)
 
-    def held_out_fit(fold: Fold) -> np.ndarray:
-        return fold.x_test @ solve(fold.design, fold.y_train, alpha, penalty, _LOOSE)
 
+def refit(
+    expression: np.ndarray, regulators: np.ndarray, tuned: Regulation, seed: int
+) -> Regulation:
+    """The fit on other samples, at the alpha and penalty already tuned."""
+    y, x = standardize(expression), standardize(regulators)
+    folds = make_folds(y, x, seed)
+    return _fit(y, x, folds, tuned.alpha, tuned.penalty, tuned.association_p, _LOOSE)
+
+
+def _fit(
+    y: np.ndarray,
+    x: np.ndarray,
+    folds: list[Fold],
+    alpha: float,
+    penalty: float,
+    p: float,
+    tolerance: float,
+) -> Regulation:
     held_out, baseline = np.empty_like(y), np.empty_like(y)
-    for fold, predicted in zip(folds, thread_map(held_out_fit, folds), strict=True):
-        held_out[fold.test], baseline[fold.test] = predicted + fold.y_mean, fold.y_test
-    del folds
 
-    coefficients = solve(Design(x), y, alpha, penalty)
-    p = association_p(y, x, seed, removed)
+    def fit_fold(fold: Fold) -> np.ndarray:
+        coefficients = solve(fold.design, fold.y_train, alpha, penalty, _LOOSE)
+        held_out[fold.test] = fold.x_test @ coefficients + fold.y_mean
+        baseline[fold.test] = fold.y_test
+        fitted = fold.design.x.astype(np.float32) @ coefficients
+        return coexpression_products(fold.y_train, fitted, fold.y_test)
+
+    products = np.sum(thread_map(fit_fold, folds), axis=0)
+    coefficients = solve(Design(x), y, alpha, penalty, tolerance)
     assisted = bool(p <= ASSOCIATION_LEVEL and coefficients.any())
     regulated = standardize(x @ coefficients) if assisted else y
+    weight = regulated_weight(y, products) if assisted else 0.0
     r2 = held_out_r2(y - held_out, baseline)
-    return Regulation(alpha, penalty, coefficients, regulated, held_out, r2, p, assisted)
-
-
-def refit_regulated(y: np.ndarray, x: np.ndarray, tuned: Regulation) -> np.ndarray:
-    """The regulated part of other samples, at the alpha and penalty already tuned."""
-    y, x = standardize(y), standardize(x)
-    if not tuned.assisted:
-        return y
-    return standardize(x @ solve(Design(x), y, tuned.alpha, tuned.penalty, _LOOSE))
+    return Regulation(alpha, penalty, coefficients, regulated, held_out, r2, p, assisted, weight)
 
 
 def held_out_r2(errors: np.ndarray, baseline_errors: np.ndarray) -> np.ndarray:
@@ -142,7 +163,7 @@ def _ridge_errors(folds: list[Fold], genes: np.ndarray, grid: np.ndarray) -> np.
     def fold_errors(fold: Fold) -> np.ndarray:
         # The error is quadratic in the shrinkage factors, so the whole path costs one fit.
         path, target = RidgePath(fold.design, fold.y_train[:, genes]), fold.y_test[:, genes]
-        basis, rotated = fold.x_test @ path.left, path.rotated
+        basis, rotated = fold.x_test @ path.left, path.rotated.astype(float)
         linear = ((basis.T @ target) * rotated).sum(axis=1)
         quadratic = (basis.T @ basis) * (rotated @ rotated.T)
         shrink = 1 / (path.values + grid[:, None])

@@ -21,7 +21,7 @@ class State(NamedTuple):
     min_size: int
     labels: np.ndarray
     sizes: np.ndarray
-    degree: np.ndarray  # per gene, its weight in w to all others
+    degree: np.ndarray  # per gene, its weight in w to all others, plus the leak
     links_w: np.ndarray  # clusters x genes
     links_v: np.ndarray
     cut: np.ndarray
@@ -30,12 +30,21 @@ class State(NamedTuple):
 
 @njit(cache=True, nogil=True, fastmath=True)
 def start(
-    w: np.ndarray, v: np.ndarray, normalized: bool, min_size: int, labels: np.ndarray, k: int
+    w: np.ndarray,
+    v: np.ndarray,
+    normalized: bool,
+    leak: float,
+    min_size: int,
+    labels: np.ndarray,
+    k: int,
 ) -> State:
-    """The state of `labels`, which the search then changes in place. `w` has a zero diagonal."""
+    """The state of `labels`, which the search then changes in place.
+
+    `w` has a zero diagonal, and `leak` is a weight that each gene adds to its cluster's cut.
+    """
     genes = len(w)
     links_w, links_v = np.zeros((k, genes)), np.zeros((k, genes))
-    sizes, degree = np.zeros(k, np.int64), np.zeros(genes)
+    sizes, degree = np.zeros(k, np.int64), np.full(genes, leak)
     cut, volume = np.zeros(k), np.zeros(k)
     for gene in range(genes):
         cluster = labels[gene]

@@ -40,7 +40,9 @@ def cox_screen(
     """
     values = finite_matrix(expression, "expression")
     times, events = _column(time, "time", expression), _column(event, "event", expression)
-    entries = np.full(len(values), -np.inf) if entry is None else _column(entry, "entry", expression)
+    entries = (
+        np.full(len(values), -np.inf) if entry is None else _column(entry, "entry", expression)
+    )
     if not np.isin(events, (0, 1)).all():
         raise InputError("event must hold 1 for an event and 0 for a censored time.")
     if not events.any():
@@ -58,7 +60,9 @@ def _rows(values: ArrayLike, name: str, expression: ArrayLike) -> np.ndarray:
     values = align_samples(values, expression, name)
     matrix = finite_matrix(np.asarray(values).reshape(len(np.atleast_1d(values)), -1), name)
     if len(matrix) != np.shape(expression)[0]:
-        raise InputError(f"{name} has {len(matrix)} samples; expression has {np.shape(expression)[0]}.")
+        raise InputError(
+            f"{name} has {len(matrix)} samples; expression has {np.shape(expression)[0]}."
+        )
     return matrix
 
 

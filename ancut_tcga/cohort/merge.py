@@ -7,6 +7,8 @@ import pandas as pd
 
 from ..cluster.regulation import MIN_SAMPLES
 from ..errors import InputError
+from ..settings import Settings
+from ..sources import tcga
 from ..sources.clinical import Clinical
 from ..sources.study import Study
 from .attributes import colorectal_codes, design_matrix, failed_filters, read_attributes
@@ -26,6 +28,19 @@ class Criteria:
     outcome: Outcome | None
     covariates: list[str]
     regress_out: list[str]
+
+    @classmethod
+    def of(cls, s: Settings) -> "Criteria":
+        code = tcga.code_of(s.cohort)
+        outcome = Outcome(s.endpoint, s.time_column, s.event_column, s.entry_column, s.time_unit)
+        return cls(
+            sample_types=list(s.sample_types),
+            where=s.where,
+            colorectal=code if code in tcga.COLORECTAL else "",
+            outcome=outcome if s.needs_survival else None,
+            covariates=s.covariates,
+            regress_out=s.regress_out,
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +77,9 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
     for name, column in (*covariates.items(), *to_remove.items()):
         failures[f"no value for {name}"] = column.isna()
 
-    costs = {name: _patients_lost(samples, failures, f"no {name} data") for name in study.regulators}
+    costs = {
+        name: _patients_lost(samples, failures, f"no {name} data") for name in study.regulators
+    }
     candidates = _remaining(failures)
     features = {}
     for name, values in assays.items():
@@ -102,7 +119,9 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
             "samples_left_out": reasons[~used].value_counts().to_dict(),
             "repeated_samples": roster.repeats,
             "patients_lost_to_regulator": costs,
-            "sparse_features_dropped": {name: int((~kept).sum()) for name, kept in features.items()},
+            "sparse_features_dropped": {
+                name: int((~kept).sum()) for name, kept in features.items()
+            },
         },
     )
 
@@ -137,7 +156,9 @@ def _patients_lost(samples: pd.DataFrame, failures: dict[str, pd.Series], reason
     return without - samples.patient_key[~table.any(axis=1)].nunique()
 
 
-def _well_measured(name: str, values: pd.DataFrame, rows: pd.Series) -> tuple[np.ndarray, pd.Series]:
+def _well_measured(
+    name: str, values: pd.DataFrame, rows: pd.Series
+) -> tuple[np.ndarray, pd.Series]:
     """The features to keep, and then the samples that lack too many of them."""
     missing = np.isnan(values.to_numpy())[rows]
     features = missing.mean(axis=0) <= MAX_MISSING

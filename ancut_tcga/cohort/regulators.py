@@ -69,7 +69,9 @@ def _check_not_a_copy(name: str, assay: pd.DataFrame, expression: pd.DataFrame) 
     """Ranks catch the same data under another scale, such as RSEM beside its z-scores."""
     shared = assay.columns.intersection(expression.columns)[:100]
     if len(shared):
-        left, right = (standardize(frame[shared].rank().to_numpy()) for frame in (assay, expression))
+        left, right = (
+            standardize(frame[shared].rank().to_numpy()) for frame in (assay, expression)
+        )
         if np.median((left * right).sum(axis=0) / (len(left) - 1)) > _COPY_CORRELATION:
             raise InputError(
                 f"The {name} regulator holds the same matrix as the expression. "

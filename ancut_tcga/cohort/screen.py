@@ -1,36 +1,70 @@
 """Which genes go on to be clustered: by survival, by variance, or from a list."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
+from ..threads import thread_map
 from .cox import cox_screen
-from .transform import Expression
+from .cox_newton import RiskSets, fit_genes
+from .merge import Cohort
+from .transform import log_scale
 
 _COX_COLUMNS = ["coef", "se", "p", "fdr"]
 
 
-def rank_by_survival(
-    expression: pd.DataFrame, survival: pd.DataFrame, covariates: np.ndarray | None
-) -> pd.DataFrame:
-    """Every gene's Cox fit, the strongest first."""
-    table = cox_screen(expression, survival.time, survival.event, survival.entry, covariates)
-    # The statistic still orders genes whose p-values have underflowed to 0.
-    return table.iloc[np.argsort(-np.abs(table.coef / table.se).to_numpy(), kind="stable")]
+@dataclass(frozen=True)
+class Screen:
+    """The Cox screen if there is a `survival`, else the variance screen."""
+
+    values: pd.DataFrame
+    survival: pd.DataFrame | None
+    covariates: np.ndarray | None
+
+    @classmethod
+    def of(cls, cohort: Cohort, transformed: pd.DataFrame) -> "Screen":
+        if cohort.survival is None:
+            return cls(log_scale(cohort.expression)[transformed.columns], None, None)
+        return cls(transformed, cohort.survival, cohort.covariates)
 
 
-def rank_by_variance(expression: Expression) -> pd.DataFrame:
-    variance = expression.variance.sort_values(ascending=False, kind="stable").rename_axis("gene")
-    return pd.DataFrame(np.nan, variance.index, _COX_COLUMNS).assign(variance=variance)
+def rank_genes(screen: Screen) -> pd.DataFrame:
+    """Every gene, the strongest first; `strength` is NaN for one that cannot be ranked."""
+    if (s := screen.survival) is None:
+        table = pd.DataFrame(np.nan, screen.values.columns.rename("gene"), _COX_COLUMNS)
+        table["strength"] = np.nanvar(screen.values.to_numpy(), axis=0)
+    else:
+        table = cox_screen(screen.values, s.time, s.event, s.entry, screen.covariates)
+        # Unlike p, the statistic cannot underflow to a tie.
+        table["strength"] = (table.coef / table.se).abs()
+    return table.sort_values("strength", ascending=False, kind="stable")
 
 
-def listed_genes(expression: pd.DataFrame, genes: list[str]) -> pd.DataFrame:
-    table = pd.DataFrame(np.nan, pd.Index(genes, name="gene"), _COX_COLUMNS)
-    return table.assign(measured=table.index.isin(expression.columns))
+def keep_top(ranking: pd.DataFrame, top_genes: int) -> pd.DataFrame:
+    passes = ranking.strength.notna() & (np.arange(len(ranking)) < top_genes)
+    return ranking.assign(selected=passes)
 
 
-def select(ranking: pd.DataFrame, top_genes: int) -> pd.Series:
-    """Whether each gene of a ranking passes the screen."""
-    if "measured" in ranking:
-        return ranking.measured
-    usable = ranking["variance" if "variance" in ranking else "p"].notna()
-    return usable & (np.arange(len(ranking)) < top_genes)
+def keep_listed(measured: pd.Index, genes: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame(np.nan, pd.Index(genes, name="gene"), [*_COX_COLUMNS, "strength"])
+    return table.assign(selected=table.index.isin(measured))
+
+
+def selection_frequency(screen: Screen, top_genes: int, subsamples: list[np.ndarray]) -> pd.Series:
+    """How often each gene passes the same screen on a subsample of the patients."""
+    values = screen.values.to_numpy()
+
+    def selected(rows: np.ndarray) -> np.ndarray:
+        if screen.survival is None:
+            strength = pd.DataFrame(values[rows]).var().to_numpy()
+        else:
+            risk = RiskSets.of(*screen.survival[["time", "event", "entry"]].to_numpy()[rows].T)
+            covariates = None if screen.covariates is None else screen.covariates[rows]
+            coef, se = fit_genes(values[rows], risk, covariates)
+            strength = np.abs(coef / se)
+        passes = np.zeros(len(strength), bool)
+        passes[np.argsort(-strength, kind="stable")[:top_genes]] = True
+        return passes & ~np.isnan(strength)
+
+    return pd.Series(np.mean(thread_map(selected, subsamples), axis=0), screen.values.columns)

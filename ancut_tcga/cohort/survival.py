@@ -12,6 +12,7 @@ from ..sources.clinical import Clinical, ClinicalTable
 
 MIN_EVENTS = 10
 FEW_EVENTS = 50
+SAMPLED_TOO_LATE = "sampled at or after the end of follow-up"
 
 _DAYS = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 _ENTRY_COLUMN = "SUBMITTED_TUMOR_DX_DAYS_TO"
@@ -19,7 +20,13 @@ _ENTRY_COLUMN = "SUBMITTED_TUMOR_DX_DAYS_TO"
 _ENDPOINTS = {
     "OS": ("OS", "Overall Survival"),
     "DFS": ("DFS", "Disease Free", "Disease Free Survival", "DFI", "RFS"),
-    "PFS": ("PFS", "Progress Free Survival", "Progression Free", "Progression Free Survival", "PFI"),
+    "PFS": (
+        "PFS",
+        "Progress Free Survival",
+        "Progression Free",
+        "Progression Free Survival",
+        "PFI",
+    ),
     "DSS": ("DSS", "Disease-specific Survival"),
 }
 _TIME_FORMS = ("{} months", "months of {}", "{} time", "{} days", "{} years")
@@ -60,7 +67,9 @@ def read_survival(
     if outcome.entry_column.lower() == "none":
         return survival, columns
     automatic = outcome.entry_column.lower() == "auto"
-    entry_name = clinical.find(_ENTRY_COLUMN) if automatic else clinical.require(outcome.entry_column)
+    entry_name = (
+        clinical.find(_ENTRY_COLUMN) if automatic else clinical.require(outcome.entry_column)
+    )
     if entry_name is None:
         return survival, columns
     entry = clinical.lookup(entry_name, samples, ClinicalTable.numbers).astype(float)
@@ -86,7 +95,7 @@ def unusable(survival: pd.DataFrame) -> dict[str, pd.Series]:
         "no survival status": survival.event.isna(),
         "survival time is zero or negative": survival.time <= 0,
         "no day of sampling": survival.entry.isna(),
-        "sampled at or after the end of follow-up": survival.entry >= survival.time,
+        SAMPLED_TOO_LATE: survival.entry >= survival.time,
     }
 
 
@@ -105,7 +114,10 @@ def _columns(clinical: Clinical, outcome: Outcome) -> tuple[Clinical, str, str]:
     """The time and event columns, both from the user's tables if those have them."""
     stems = _ENDPOINTS[outcome.endpoint]
     pairs = [
-        ([form.format(x) for form in _TIME_FORMS for x in stems], [f.format(x) for f in _EVENT_FORMS for x in stems])
+        (
+            [form.format(x) for form in _TIME_FORMS for x in stems],
+            [f.format(x) for f in _EVENT_FORMS for x in stems],
+        )
     ]
     if outcome.endpoint == "OS":
         pairs.append(([*pairs[0][0], *_PLAIN_TIMES], [*pairs[0][1], *_PLAIN_EVENTS]))

@@ -19,45 +19,46 @@ _UNLOGGED_ABOVE = 50
 @dataclass(frozen=True)
 class Expression:
     values: pd.DataFrame
-    variance: pd.Series  # on a log scale, before ranking: what the variance screen ranks by
     counts: dict[str, int]
 
 
 def prepare_expression(observed: pd.DataFrame, transform: str) -> Expression:
-    values = observed.to_numpy()
-    largest = np.nanmax(values)
-    # Ranks hide a gene's scale, but not a sample's sequencing depth.
-    raw_counts = largest > _COUNTS_REACH and _all_counts(values)
-    depth = size_factors(values)[:, None] if raw_counts else None
-    negatives = int((values < 0).sum())
-    # Only the variance screen needs the scale. Logs stay small, and z-scores are often negative.
-    unlogged = largest > _UNLOGGED_ABOVE and negatives < values.size / 10
+    values, rescaled = _at_equal_depth(observed.to_numpy())
     result = np.empty(values.shape)
 
-    def prepare(genes: slice) -> tuple[np.ndarray, np.ndarray]:
-        block = values[:, genes] if depth is None else values[:, genes] / depth
-        scores, informative = normal_scores(block)
-        result[:, genes] = scores if transform == "ranks" else block
-        logged = np.log2(np.maximum(block, 0) + 1) if unlogged else block
-        return informative, np.nanvar(logged, axis=0)
+    def prepare(genes: slice) -> np.ndarray:
+        scores, informative = normal_scores(values[:, genes])
+        result[:, genes] = scores if transform == "ranks" else values[:, genes]
+        return informative
 
-    parts = thread_map(prepare, blocks(values.shape[1], _GENES_PER_JOB))
-    informative, variance = map(np.concatenate, zip(*parts, strict=True))
+    informative = np.concatenate(thread_map(prepare, blocks(values.shape[1], _GENES_PER_JOB)))
     if not informative.any():
         raise InputError("Every gene has one value in over half of the samples; none can be used.")
     genes, result = observed.columns[informative], result.compress(informative, axis=1)
     counts = {
         "flat_genes_dropped": int((~informative).sum()),
         "values_imputed": int(np.isnan(result).sum()),
-        "negative_values": negatives,
-        "samples_scaled_as_read_counts": len(values) * int(raw_counts),
+        "negative_values": int((values < 0).sum()),
+        "samples_scaled_as_read_counts": len(values) * int(rescaled),
     }
-    filled = pd.DataFrame(impute(result), observed.index, genes, copy=False)
-    return Expression(filled, pd.Series(variance[informative], genes), counts)
+    return Expression(pd.DataFrame(impute(result), observed.index, genes, copy=False), counts)
 
 
-def _all_counts(values: np.ndarray) -> bool:
-    return all(not ((row % 1 > 0) | (row < 0)).any() for row in values)
+def log_scale(observed: pd.DataFrame) -> pd.DataFrame:
+    """For the variance screen, which alone needs a scale: ranks give every gene one variance."""
+    values = _at_equal_depth(observed.to_numpy())[0]
+    # Logs stay small, and z-scores are often negative.
+    if np.nanmax(values) > _UNLOGGED_ABOVE and (values < 0).mean() < 0.1:
+        values = np.log2(np.maximum(values, 0) + 1)
+    return pd.DataFrame(values, observed.index, observed.columns, copy=False)
+
+
+def _at_equal_depth(values: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Ranks hide a gene's scale, but not the sequencing depth in raw read counts."""
+    whole = all(not ((row % 1 > 0) | (row < 0)).any() for row in values)
+    if whole and np.nanmax(values) > _COUNTS_REACH:
+        return values / size_factors(values)[:, None], True
+    return values, False
 
 
 def size_factors(counts: np.ndarray) -> np.ndarray:
@@ -90,7 +91,10 @@ def _doubled_ranks(
     for row in range(len(values)):
         start = 0
         for end in range(1, observed[row] + 1):
-            if end == observed[row] or values[row, order[row, end]] != values[row, order[row, start]]:
+            if (
+                end == observed[row]
+                or values[row, order[row, end]] != values[row, order[row, start]]
+            ):
                 for position in range(start, end):
                     doubled[row, order[row, position]] = start + end
                 commonest[row] = max(commonest[row], end - start)

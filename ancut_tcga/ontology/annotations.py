@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,11 @@ from scipy import sparse
 
 from ..cache import Cache
 from ..errors import InputError
+from ..fingerprint import fingerprint
+from ..settings import Settings
 from ..sources.download import Source
 from ..sources.hgnc import GeneNames
+from ..sources.inputs import Sources
 from ..sources.parsed import cached_table
 from ..sources.streams import check_is_data, open_unpacked, read_bytes
 
@@ -25,14 +28,23 @@ EVIDENCE_CODES = (
     *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "IBA", "IBD"),
     *("IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA"),
 )
-_GAF_COLUMNS = {1: "id", 2: "symbol", 3: "qualifier", 4: "go_id", 6: "code", 8: "aspect", 11: "type"}
+_GAF_COLUMNS = {
+    1: "id",
+    2: "symbol",
+    3: "qualifier",
+    4: "go_id",
+    6: "code",
+    8: "aspect",
+    11: "type",
+}
 
 
 @dataclass(frozen=True)
 class Annotations:
-    terms: pd.DataFrame  # by row number: go_id, term, genes (row numbers of `genes`)
-    genes: list[str]
+    terms: pd.DataFrame = field(compare=False)  # go_id, term, genes (as positions in `genes`)
+    genes: list[str] = field(compare=False)
     release: str
+    key: str  # stands for the rest in cache keys
 
     @cached_property
     def membership(self) -> sparse.csr_array:
@@ -47,14 +59,10 @@ class Annotations:
 
 
 def read_annotations(
-    ontology: Source,
-    gaf: Source,
-    gene_names: Source,
-    names: GeneNames,
-    evidence: list[str],
-    excluded: list[str],
-    cache: Cache,
+    sources: Sources, names: GeneNames, settings: Settings, cache: Cache
 ) -> Annotations:
+    ontology, gaf = sources.ontology, sources.annotations
+    evidence, excluded = settings.evidence, settings.exclude_evidence
     if unknown := sorted({*evidence, *excluded} - set(EVIDENCE_CODES)):
         raise InputError(f"{unknown[0]} is not a GO evidence code: {', '.join(EVIDENCE_CODES)}.")
 
@@ -63,9 +71,11 @@ def read_annotations(
         allowed = rows.code.isin(evidence) if evidence else True
         return _propagated(rows[allowed & ~rows.code.isin(excluded)], ontology)
 
-    key = (ontology, gaf, gene_names, sorted(evidence), sorted(excluded))
+    key = (ontology, gaf, sources.gene_names, sorted(evidence), sorted(excluded))
     terms = cached_table(cache, "annotations", key, parse)
-    return Annotations(terms, terms.attrs.pop("genes"), terms.attrs.pop("release"))
+    return Annotations(
+        terms, terms.attrs.pop("genes"), terms.attrs.pop("release"), fingerprint(key)
+    )
 
 
 def read_gaf(source: Source, names: GeneNames) -> pd.DataFrame:

@@ -53,6 +53,9 @@ class Source:
         """What messages call it."""
         return str(self.path) if self.status == "local" else self.url
 
+    def record(self) -> dict[str, str]:
+        return {key: getattr(self, key) for key in ("name", "url", "sha256", "status", "retrieved")}
+
 
 class NotFound(SourceUnavailable):
     """The site answered that it has no such file."""
@@ -97,7 +100,9 @@ def fetch(remote: Remote, cache: Cache, offline: bool = False) -> Source:
         if offline:
             if copy:
                 return source(known, copy, "not checked")
-            raise SourceUnavailable(f"{remote.shown_url} is not in the cache. Run without --offline.")
+            raise SourceUnavailable(
+                f"{remote.shown_url} is not in the cache. Run without --offline."
+            )
         try:
             record, path = _download(remote, cache, known if copy else {})
         except SourceUnavailable as error:

@@ -29,7 +29,9 @@ def read_gene_list(source: Source, names: GeneNames) -> list[str]:
         grid = read_table(content, source.label)
         columns = [i for i, name in enumerate(grid.header) if simplified(name) in GENE_HEADINGS]
         if not columns:
-            raise InputError(f"{source.label} has several columns. Head the one to use with 'gene'.")
+            raise InputError(
+                f"{source.label} has several columns. Head the one to use with 'gene'."
+            )
         labels = grid.text(columns[0])
     else:
         labels = [cell for row in rows for cell in row if simplified(cell) not in GENE_HEADINGS]

@@ -76,6 +76,9 @@ class GeneNames:
                     return (found.pop() if len(found) == 1 else None), 1
         return None, 0
 
+    def locations(self, genes: Sequence[str]) -> pd.Series:
+        return self.table[self.table.symbol.isin(genes)].set_index("symbol").location
+
     def by_uniprot(self) -> dict[str, str | None]:
         return self._lookup("uniprot_ids")
 
@@ -98,7 +101,9 @@ class GeneNames:
     def _lookup(self, column: str) -> dict[str, str | None]:
         """Upper-case name to symbol, or to None for a name that several genes share."""
         found: dict[str, str | None] = {}
-        for symbol, cell in zip(self.table.symbol.tolist(), self.table[column].tolist(), strict=True):
+        for symbol, cell in zip(
+            self.table.symbol.tolist(), self.table[column].tolist(), strict=True
+        ):
             for name in filter(None, cell.upper().split("|")):
                 found[name] = symbol if found.get(name, symbol) == symbol else None
         return found

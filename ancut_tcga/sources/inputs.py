@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..fingerprint import code_version, fingerprint
 from ..settings import Settings, is_local_study
 from . import tcga
 from .download import Source, local_source
@@ -36,6 +37,11 @@ def cohort_name(settings: Settings) -> str:
         return code if settings.family == "firehose" else f"{code}_{settings.family}"
     name = Path(settings.cohort or settings.expression).resolve().name.split(".")[0]
     return name.strip() or "cohort"
+
+
+def run_key(settings: Settings, sources: Sources) -> str:
+    """Equal for two runs exactly when their inputs, settings and code are."""
+    return fingerprint(settings.model_dump(), sources, code_version())
 
 
 def fetch_sources(settings: Settings, sites: Sites) -> Sources:

@@ -132,7 +132,11 @@ def _without_id_rows(
     is_id = np.array([simplified(label) in GENE_HEADINGS for label in samples])
     for ids in values[is_id]:
         features = [(*labels, f"{id_:.0f}") for labels, id_ in zip(features, ids, strict=True)]
-    return [label for label, skip in zip(samples, is_id, strict=True) if not skip], features, values[~is_id]
+    return (
+        [label for label, skip in zip(samples, is_id, strict=True) if not skip],
+        features,
+        values[~is_id],
+    )
 
 
 def _name(

@@ -22,12 +22,28 @@ _CLINICAL_ROLES = ("patients", "samples")
 
 
 @dataclass(frozen=True)
+class StudyNotes:
+    """What the manifest says of a study."""
+
+    identifier: str
+    title: str
+    profiles: dict[str, str]
+    counts: dict[str, dict[str, int]]
+
+
+@dataclass(frozen=True)
 class Study:
     expression: Assay
     regulators: dict[str, Assay]
     clinical: Clinical
     identifier: str = ""  # of the cBioPortal study, if there is one
     title: str = ""
+
+    def notes(self) -> StudyNotes:
+        assays = {"expression": self.expression, **self.regulators}
+        profiles = {name: assay.profile for name, assay in assays.items() if assay.profile}
+        counts = {name: assay.counts for name, assay in assays.items()}
+        return StudyNotes(self.identifier, self.title, profiles, counts)
 
 
 def read_gene_names(source: Source, cache: Cache) -> GeneNames:

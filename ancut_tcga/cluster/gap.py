@@ -1,0 +1,92 @@
+"""The number of clusters, by the GAP statistic (Tibshirani, Walther and Hastie 2001)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..threads import serial_blas, thread_map
+from .graph import MIN_CLUSTER_SIZE
+from .method import Method, Views
+
+# The regularized cut lowers the dispersion a little with every further cluster, and the errors
+# shrink as genes are added, so on real cohorts the plain rule runs on to the largest K.
+_LEAST_SHARE_OF_RISE = 0.03
+_PARTS = ("observed", "regulated", "unexplained")
+
+
+@dataclass(frozen=True)
+class GapChoice:
+    k: int
+    curve: pd.DataFrame  # k, gap, se, threshold
+    close: list[int]  # neighbours that a threshold 50% higher or lower would have favoured
+    still_rising: bool
+
+
+class ReferenceBox:
+    """The box around the genes, aligned with their principal components in all views at once."""
+
+    def __init__(self, views: Views) -> None:
+        self.views = views
+        self.parts = [name for name in _PARTS if getattr(views, name) is not None]
+        points = np.vstack([getattr(views, name) for name in self.parts]).astype(np.float32)
+        self.centre = points.mean(axis=1, keepdims=True)
+        axes, lengths, scores = np.linalg.svd(points - self.centre, full_matrices=False)
+        scores *= lengths[:, None]
+        self.centre += axes @ scores.min(axis=1, keepdims=True)
+        self.edges = axes * np.ptp(scores, axis=1)
+        self.genes = points.shape[1]
+
+    def draw(self, rng: np.random.Generator) -> Views:
+        points = self.edges @ rng.random((self.edges.shape[1], self.genes), np.float32)
+        points += self.centre
+        parts = zip(self.parts, np.split(points, len(self.parts)), strict=True)
+        return replace(self.views, **dict(parts))  # type: ignore[arg-type]
+
+
+@serial_blas()
+def choose_k(views: Views, method: Method, max_k: int, references: int, seed: int) -> GapChoice:
+    """The smallest K with gap(K) >= gap(K + 1) - threshold(K + 1)."""
+    ks = range(1, max(1, min(max_k, views.observed.shape[1] // MIN_CLUSTER_SIZE)) + 1)
+    graph = method.graph(views, ks[-1], np.random.default_rng(seed))
+    observed = thread_map(
+        lambda k: method.partition(graph, k, np.random.default_rng([seed, k])).labels, ks
+    )
+    box = ReferenceBox(views)
+
+    def reference(number: int) -> np.ndarray:
+        rng = np.random.default_rng([seed, 0, number + 1])
+        drawn = box.draw(rng)
+        null = method.graph(drawn, ks[-1], rng)
+        annealed = method.search == "annealing"
+        found = [
+            method.partition(null, k, rng).labels if annealed else null.rough(k, rng) for k in ks
+        ]
+        return log_dispersions(drawn.observed, found)
+
+    expected = np.array(thread_map(reference, range(references)))
+    gap = expected.mean(axis=0) - log_dispersions(views.observed, observed)
+    se = expected.std(axis=0) * np.sqrt(1 + 1 / references)
+    least = _LEAST_SHARE_OF_RISE * (gap.max() - gap[0]) if method.objective == "regularized" else 0
+    threshold = np.maximum(se, least)
+
+    def rule(factor: float) -> int:
+        return int(np.argmax(np.append(np.diff(gap) <= factor * threshold[1:], True))) + 1
+
+    k = rule(1)
+    curve = pd.DataFrame({"k": ks, "gap": gap, "se": se, "threshold": threshold})
+    return GapChoice(
+        k, curve, sorted({max(rule(1.5), k - 1), min(rule(0.5), k + 1)} - {k}), k == ks[-1] > 1
+    )
+
+
+def log_dispersions(y: np.ndarray, labellings: list[np.ndarray]) -> np.ndarray:
+    """The log of the within-cluster sum of squares under each labelling, genes being the points."""
+    total = np.square(y).sum(dtype=float)
+
+    def within(labels: np.ndarray) -> float:
+        sizes = np.bincount(labels)
+        sums = y @ np.eye(len(sizes), dtype=y.dtype)[labels]
+        return total - (np.square(sums, dtype=float) / sizes).sum()
+
+    return np.log(np.maximum([within(labels) for labels in labellings], 1e-9 * total))

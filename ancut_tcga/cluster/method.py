@@ -1,0 +1,76 @@
+"""ANCut from a fitted regulation model to clusters, at a given K."""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+import numpy as np
+
+from ..columns import standardize
+from ..settings import Settings
+from ..threads import serial_blas
+from .graph import Graph, Objective, Partition, mean_one
+from .regulation import Regulation
+from .similarity import Similarity, similarity_matrix
+
+Search = Literal["restarts", "annealing"]
+
+
+@dataclass(frozen=True)
+class Views:
+    """The samples x genes matrices that weights are made from; None where one plays no part."""
+
+    observed: np.ndarray
+    regulated: np.ndarray | None = None
+    unexplained: np.ndarray | None = None
+    weight: float = 1.0  # of `regulated` in the volume
+
+
+@dataclass(frozen=True)
+class Method:
+    objective: Objective = "regularized"
+    similarity: Similarity = "correlation"
+    search: Search = "restarts"
+    annealing_steps: int = 10_000
+    annealing_coefficient: float = 1000.0
+    effort: float = 1.0  # scales the number of restarts
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Method":
+        return cls(**settings.model_dump(include={field.name for field in fields(cls)}))
+
+    def views(self, expression: np.ndarray, regulation: Regulation | None) -> Views:
+        y = standardize(expression)
+        if regulation is None or not regulation.assisted:
+            return Views(y)
+        if self.objective != "regularized":
+            return Views(y, regulation.regulated)
+        regulated = regulation.regulated if regulation.weight else None
+        return Views(y, regulated, standardize(y - regulation.held_out), regulation.weight)
+
+    def graph(self, views: Views, max_k: int, rng: np.random.Generator) -> Graph:
+        observed = similarity_matrix(views.observed, self.similarity)
+
+        def blended(other: np.ndarray | None, share: float) -> np.ndarray:
+            if other is None:
+                return observed
+            weights = similarity_matrix(other, self.similarity)
+            if share == 1:
+                return weights
+            return (1 - share) * mean_one(observed)[0] + share * mean_one(weights)[0]
+
+        cut, volume = blended(views.unexplained, 0.5), blended(views.regulated, views.weight)
+        return Graph(cut, volume, self.objective, max_k, rng)
+
+    def partition(self, graph: Graph, k: int, rng: np.random.Generator) -> Partition:
+        if self.search == "annealing" and k > 1:
+            return graph.anneal(k, self.annealing_steps, self.annealing_coefficient, rng)
+        return graph.minimize(k, rng, self.effort)
+
+
+PUBLISHED = Method("published", "euclidean")
+
+
+@serial_blas()
+def cluster_genes(views: Views, method: Method, k: int, seed: int) -> Partition:
+    graph = method.graph(views, k, np.random.default_rng(seed))
+    return method.partition(graph, k, np.random.default_rng([seed, k]))

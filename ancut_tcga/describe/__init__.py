@@ -1,0 +1,1 @@
+"""What each cluster is: its members, its regulators and its place in the genome."""

@@ -1,0 +1,47 @@
+"""Cytobands: where genes lie, and whether a cluster crowds onto one chromosome arm."""
+
+import numpy as np
+import pandas as pd
+
+from ..multiple_testing import benjamini_hochberg, overlap_p
+
+CHROMOSOMES = [*map(str, range(1, 23)), "X", "Y"]
+_CONCENTRATED_SHARE = 0.25
+_CONCENTRATED_FDR = 0.01
+
+
+def parse_locations(locations: pd.Series) -> pd.DataFrame:
+    """chromosome, arm, band and position, which rises from the tip of p to the tip of q."""
+    parts = locations.fillna("").astype(str).str.extract(r"^(\d+|X|Y)([pq])(\d+(?:\.\d+)?)?")
+    band = parts[2].astype(float).fillna(10)
+    return pd.DataFrame(
+        {
+            "chromosome": parts[0].fillna(""),
+            "arm": (parts[0] + parts[1]).fillna(""),
+            "band": (parts[1] + parts[2].fillna("")).fillna(""),
+            "position": band.where(parts[1] == "q", -band),
+        }
+    )
+
+
+def arm_concentration(locations: pd.Series, labels: np.ndarray) -> pd.DataFrame:
+    """Per cluster, its most over-represented arm against the clustered genes."""
+    counts = pd.crosstab(labels, parse_locations(locations).arm.to_numpy())
+    sizes = counts.sum(axis=1).to_numpy()
+    counts = counts.drop(columns="", errors="ignore")
+    if counts.empty:
+        counts = pd.DataFrame({"": np.zeros(len(sizes), int)})
+    totals, on_arm = counts.sum().to_numpy(), counts.to_numpy()
+    p = np.array(
+        [overlap_p(row, len(labels), totals, n) for row, n in zip(on_arm, sizes, strict=True)]
+    )
+    best = np.arange(len(p)), np.lexsort((-on_arm, p))[:, 0]
+    share, fdr = on_arm[best] / sizes, benjamini_hochberg(p.ravel()).reshape(p.shape)[best]
+    return pd.DataFrame(
+        {
+            "arm": counts.columns[best[1]],
+            "arm_share": share,
+            "arm_fdr": fdr,
+            "concentrated": (share >= _CONCENTRATED_SHARE) & (fdr < _CONCENTRATED_FDR),
+        }
+    )

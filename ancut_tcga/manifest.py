@@ -1,0 +1,103 @@
+"""The record of a run: what went in, what each stage left, and what the models found."""
+
+import platform
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from .cluster.gap import GapChoice
+from .cluster.graph import Partition
+from .cluster.method import Views
+from .cluster.regulation import Regulation
+from .cohort.merge import Cohort
+from .cohort.regulators import Matrices
+from .cohort.transform import Expression
+from .cohort.validation import Validation
+from .fingerprint import code_version, package_versions
+from .folder import FORMAT_VERSION
+from .multiple_testing import FDR_LEVEL
+from .settings import Settings
+from .sources.inputs import Sources, cohort_name, run_key
+from .sources.study import StudyNotes
+from .stages import Stages
+
+
+def build_manifest(
+    settings: Settings,
+    sources: Sources,
+    study: StudyNotes,
+    go_release: str,
+    counts: dict[str, Any],
+    model: dict[str, Any],
+    run: Stages,
+) -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "cohort": cohort_name(settings),
+        "study": {"identifier": study.identifier, "title": study.title, "profiles": study.profiles},
+        "simulated": "simulated" in study.title.lower(),
+        "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "key": run_key(settings, sources),
+        "settings": settings.model_dump(),
+        "seed": settings.seed,
+        "inputs": [source.record() for source in sources.all()],
+        "go_release": go_release,
+        "packages": {"python": platform.python_version(), **package_versions()},
+        "code_version": code_version(),
+        "counts": counts,
+        "model": model,
+        "timings": run.timings,
+        "reused": run.reused,
+    }
+
+
+def stage_counts(
+    study: StudyNotes,
+    cohort: Cohort,
+    expression: Expression,
+    prescreen: pd.DataFrame,
+    data: Matrices,
+) -> dict[str, Any]:
+    survival, used = cohort.survival, cohort.samples[cohort.samples.used]
+    fitted = survival is not None
+    return {
+        "samples_named": len(cohort.samples),
+        "samples_used": len(used),
+        "samples_metastatic": int((used.type == "metastatic").sum()),
+        "events": None if survival is None else int(survival.event.sum()),
+        "genes_read": study.counts["expression"]["features"],
+        "genes_usable": expression.values.shape[1],
+        "genes_without_estimate": int(prescreen.p.isna().sum()) if fitted else None,
+        "genes_passing_fdr": int((prescreen.fdr < FDR_LEVEL).sum()) if fitted else None,
+        "genes_screened": int(prescreen.selected.sum()),
+        "genes_clustered": data.expression.shape[1],
+        "inputs": study.counts,
+        **cohort.counts,
+        "expression": expression.counts,
+        **data.counts,
+    }
+
+
+def model_summary(
+    cohort: Cohort,
+    regulation: Regulation,
+    views: Views,
+    gap: GapChoice | None,
+    clusters: Partition,
+    validation: Validation | None,
+) -> dict[str, Any]:
+    return {
+        "k": int(clusters.labels.max()) + 1,
+        "close_k": gap.close if gap else [],
+        "gap_still_rising": bool(gap and gap.still_rising),
+        "objective": clusters.objective,
+        "assisted": regulation.assisted,
+        "association_p": regulation.association_p,
+        "alpha": regulation.alpha,
+        "lambda": regulation.penalty,
+        "mean_r2": float(regulation.r2.mean()),
+        "regulated_weight": views.weight if regulation.assisted else 0.0,
+        "survival_columns": cohort.survival_columns,
+        "survival_p": validation.p if validation else None,
+    }

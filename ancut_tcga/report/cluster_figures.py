@@ -1,0 +1,78 @@
+"""Figures of the clusters themselves."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from ..columns import correlations
+from ..describe.genome import CHROMOSOMES, parse_locations
+from ..threads import serial_blas
+from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+_HEATMAP_GENES = 420  # a pixel each
+
+
+@serial_blas()
+def similarity(result: "Result") -> Figure:
+    genes = result.clusters
+    genes = genes.iloc[np.linspace(0, len(genes) - 1, min(len(genes), _HEATMAP_GENES)).astype(int)]
+    figure = Figure((WIDTH, 3.2 + legend_height(result.k)))
+    strip = np.array([[to_rgb(colour(cluster)) for cluster in genes.cluster]])
+    views = {"Observed": result.expression, "Regulated": result.regulated}
+    for left, (title, frame) in zip((0.25, 2.65), views.items(), strict=True):
+        axes, values = add_panel(figure, left, 0.7, 2.1, 2.1), frame[genes.gene].to_numpy()
+        drawn = {"interpolation": "none", "aspect": "auto"}
+        image = axes.imshow(correlations(values, values), "RdBu_r", vmin=-1, vmax=1, **drawn)
+        axes.imshow(
+            strip,
+            extent=(-0.5, len(genes) - 0.5, -0.01 * len(genes) - 0.5, -0.06 * len(genes) - 0.5),
+            clip_on=False,
+            **drawn,
+        )
+        axes.set(ylim=(len(genes) - 0.5, -0.5))
+        axes.set_axis_off()
+        assisted = result.manifest["model"]["assisted"] or title == "Observed"
+        axes.set_title(title if assisted else "No regulation found", pad=14)
+    figure.colorbar(
+        image,
+        add_panel(figure, 1.5, 0.48, 2, 0.1),
+        orientation="horizontal",
+        ticks=[-1, 0, 1],
+        label="Correlation",
+    )
+    cluster_legend(figure, result.k)
+    return figure
+
+
+def genome(result: "Result") -> Figure | None:
+    places = parse_locations(result.clusters.location).assign(cluster=result.clusters.cluster)
+    places = places[places.chromosome.isin(CHROMOSOMES)]
+    if places.empty:
+        return None
+    places["rank"] = places.chromosome.map(CHROMOSOMES.index)
+    places = places.sort_values(["rank", "position"], kind="stable").reset_index(drop=True)
+    # Genes of one band are in no known order, so each gets the band's middle, with an even spread.
+    band = places.groupby(["rank", "position"])
+    start = band.cluster.transform(lambda genes: genes.index[0])
+    among = places.groupby(["rank", "position", "cluster"]).cluster
+    along = start + band.cluster.transform("size") * (among.cumcount() + 0.5) / among.transform(
+        "size"
+    )
+    figure, axes = panel(4.4, left=0.65)
+    for cluster, mine in along.groupby(places.cluster):
+        axes.hlines(mine, cluster - 0.4, cluster + 0.4, color=colour(cluster), linewidth=0.7)
+    sizes = places.groupby("rank").size()
+    edges = sizes.cumsum()
+    axes.hlines(edges, 0.5, result.k + 0.5, color=INK, linewidth=0.3, alpha=0.4)
+    labelled = sizes.index[sizes > len(places) / 45]
+    axes.set_yticks((edges - sizes / 2)[labelled], [CHROMOSOMES[x] for x in labelled], fontsize=8)
+    axes.set_xticks(range(1, result.k + 1, 1 + result.k // 16))
+    axes.set(
+        xlim=(0.5, result.k + 0.5), ylim=(len(places), 0), xlabel="Cluster", ylabel="Chromosome"
+    )
+    return figure

@@ -1,0 +1,113 @@
+"""Every figure of the report, with a caption that says how to read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+
+from . import cluster_figures, cohort_figures, process_figures
+from .style import save, styled
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    draw: Callable[["Result"], Figure | None]  # None where there is nothing to show
+    title: str
+    caption: str
+
+
+PLOTS = (
+    Plot(
+        "enrichment",
+        process_figures.term_dots,
+        "Enriched processes",
+        "Each cluster's best processes, without their near repeats. A dot marks enrichment at "
+        "FDR < 0.05 against the clustered genes; a larger dot is a smaller FDR.",
+    ),
+    Plot(
+        "similarity",
+        cluster_figures.similarity,
+        "Observed and regulated similarity",
+        "Correlation between genes, ordered by cluster with hubs first. Red blocks on the diagonal "
+        "are tight clusters. The right panel uses only the fitted part of expression, which would "
+        "echo the left even for unrelated regulators; the held-out R2 is the evidence.",
+    ),
+    Plot(
+        "gap",
+        cohort_figures.gap_curve,
+        "Choice of K",
+        "How much tighter the clusters are than in data without any, with one standard error. The "
+        "shaded K is the first after which the curve gains too little.",
+    ),
+    Plot(
+        "genome",
+        cluster_figures.genome,
+        "Clusters along the genome",
+        "Each line is a gene, in cytoband order. A cluster that crowds into one stretch may be "
+        "neighbours that share copy number, and not a shared function.",
+    ),
+    Plot(
+        "funnel",
+        cohort_figures.funnel,
+        "Samples and genes through the stages",
+        "What remains after each step; the dark bars were clustered. A sample counts under the "
+        "first reason that applies to it.",
+    ),
+    Plot(
+        "volcano",
+        cohort_figures.volcano,
+        "The survival screen",
+        "One Cox model per gene. To the right, higher expression goes with earlier events. Genes "
+        "above the dashed line, if there is one, pass FDR < 0.05. Grey genes were not clustered.",
+    ),
+    Plot(
+        "survival",
+        cohort_figures.survival_curves,
+        "Survival in held-out patients",
+        "Kaplan-Meier curves. Each patient's risk comes from genes screened without that patient, "
+        "with no covariates. Curves by cluster score are not shown: the genes were chosen for "
+        "survival in these patients, so such curves would separate even by chance.",
+    ),
+    Plot(
+        "modes",
+        process_figures.functional_modes,
+        "Functional modes",
+        "Each cluster's annotations, by kind, among the processes that are enriched in all the "
+        "clustered genes against the genome. K-means numbers its own clusters. A description, not "
+        "a test.",
+    ),
+    Plot(
+        "processes",
+        process_figures.all_processes,
+        "All processes, by cluster",
+        "One thin bar for each process enriched in the clustered genes against the genome. A bar "
+        "of one colour is a process that lies within one cluster.",
+    ),
+    Plot(
+        "representative_processes",
+        process_figures.representative_processes,
+        "Representative processes, by cluster",
+        "The strongest of those processes, up to ten, without their near repeats. Large clusters "
+        "take large shares by chance alone.",
+    ),
+)
+
+
+def draw_figures(result: "Result", folder: Path) -> list[Plot]:
+    """Save each figure as PNG and PDF, and return those that had something to show."""
+    folder.mkdir()
+    drawn = []
+    with styled():
+        for plot in PLOTS:
+            if figure := plot.draw(result):
+                if result.manifest["simulated"]:
+                    figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
+                save(figure, folder / plot.name)
+                drawn.append(plot)
+    return drawn

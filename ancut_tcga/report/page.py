@@ -1,0 +1,54 @@
+"""report.html: one file that works offline."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+from ..multiple_testing import FDR_LEVEL
+from .figures import draw_figures
+from .findings import cautions, findings
+from .html import png_url, render
+from .methods import departures, methods_paragraph
+from .style import colour
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+
+def write_report(result: "Result", folder: Path) -> None:
+    plots = draw_figures(result, folder / "figures")
+    terms = _folded_terms(result)
+    page = render(
+        "report.html",
+        manifest=result.manifest,
+        cautions=cautions(result),
+        findings=findings(result),
+        clusters=result.tables["cluster_summary"].to_dict("records"),
+        regions=result.tables["regulators"].to_dict("records"),
+        comparison=result.tables["comparison"].to_dict("records"),
+        genes=result.clusters.to_dict("records"),
+        terms=terms,
+        figures=[(plot, png_url(folder / "figures" / f"{plot.name}.png")) for plot in plots],
+        methods=methods_paragraph(result),
+        departures=departures(result),
+        inputs=[
+            source | {"url": _shareable(source["url"])} for source in result.manifest["inputs"]
+        ],
+        colour=colour,
+    )
+    (folder / "report.html").write_text(page, encoding="utf-8")
+
+
+def _folded_terms(result: "Result") -> list[dict[str, Any]]:
+    """The representative terms, each with the names of those that it stands for."""
+    heads: dict[tuple[int, str], dict[str, Any]] = {}
+    for row in result.enrichment[result.enrichment.fdr < FDR_LEVEL].to_dict("records"):
+        head = heads.setdefault((row["cluster"], row["representative"]), row | {"folded": []})
+        if row["go_id"] != head["go_id"]:
+            head["folded"].append(f"{row['term']} ({row['go_id']})")
+    return list(heads.values())
+
+
+def _shareable(url: str) -> str:
+    """Reports get passed around, so a local file shows its name and not its folders."""
+    return unquote(url.rsplit("/", 1)[-1]) if url.startswith("file:") else url

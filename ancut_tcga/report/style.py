@@ -1,0 +1,93 @@
+"""One look for every figure: sizes that read on a phone, and colours that everyone can tell apart."""
+
+import textwrap
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+WIDTH = 5.0
+GREY, INK = "#BBBBBB", "#222222"
+# Paul Tol's muted scheme, and a dark grey.
+_PALETTE = (
+    *("#332288", "#CC6677", "#44AA99", "#DDCC77", "#882255"),
+    *("#88CCEE", "#117733", "#AA4499", "#999933", "#555555"),
+)
+_SETTINGS: dict[Any, Any] = {
+    "font.size": 10,
+    "axes.titlesize": 10,
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "legend.handlelength": 1.0,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.0,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # journals ask for text that stays text
+    "text.parse_math": False,
+}
+_lock = threading.Lock()
+
+
+def colour(cluster: int) -> str:
+    """For clusters from 1. Past ten, the colours come round again, paler."""
+    turn, position = divmod(cluster - 1, len(_PALETTE))
+    red, green, blue = (1 - (1 - part) * 0.55**turn for part in to_rgb(_PALETTE[position]))
+    return to_hex((red, green, blue))
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """matplotlib's settings are global, so one thread draws at a time."""
+    with _lock, matplotlib.rc_context(_SETTINGS):
+        yield
+
+
+def panel(
+    height: float, left: float = 0.7, bottom: float = 0.55, top: float = 0.15, right: float = 0.15
+) -> tuple[Figure, Axes]:
+    """A plot area of `height`, with margins, all in inches. Automatic layout doubles the time."""
+    figure = Figure((WIDTH, bottom + height + top))
+    return figure, add_panel(figure, left, bottom, WIDTH - left - right, height)
+
+
+def add_panel(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    x, y = figure.get_size_inches()
+    return figure.add_axes((left / x, bottom / y, width / x, height / y))
+
+
+def legend_height(k: int) -> float:
+    return 0.4 + 0.2 * -(-k // 10)
+
+
+def cluster_legend(figure: Figure, k: int) -> None:
+    rows = -(-k // 10)
+    # A legend fills its columns first.
+    order = sorted(range(1, k + 1), key=lambda cluster: (cluster - 1) % -(-k // rows))
+    handles = [Patch(color=colour(cluster), label=str(cluster)) for cluster in order]
+    figure.legend(
+        handles=handles,
+        title="Cluster",
+        loc="upper center",
+        ncols=-(-k // rows),
+        borderpad=0,
+        columnspacing=0.7,
+    )
+
+
+def wrapped(text: str, width: int = 36) -> str:
+    return "\n".join(textwrap.wrap(text, width, max_lines=2, placeholder=" …"))
+
+
+def save(figure: Figure, stem: Path) -> None:
+    figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
+    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})

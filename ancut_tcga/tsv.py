@@ -1,0 +1,36 @@
+"""Result tables as TSV that a spreadsheet can open safely."""
+
+from pathlib import Path
+
+import pandas as pd
+
+# A spreadsheet would run a cell that starts like a formula. An apostrophe makes it text.
+_NEEDS_APOSTROPHE = r"^([=+\-@\t\r'])"
+_TEXT_COLUMNS = (
+    *("gene", "genes", "sample", "patient", "reason", "type", "hubs", "location", "arm", "sizes"),
+    *("representative", "assay", "region", "lead", "features", "name", "term", "go_id"),
+)
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    return cells.astype(str).str.replace(_NEEDS_APOSTROPHE, r"'\1", regex=True)
+
+
+def write_tsv(table: pd.DataFrame, path: Path) -> None:
+    text = {name: as_text(table[name]) for name in table.select_dtypes(["str", object])}
+    table.assign(**text).to_csv(
+        path, sep="\t", index=False, float_format="%.6g", lineterminator="\n"
+    )
+
+
+def read_tsv(path: Path) -> pd.DataFrame:
+    # The gene NA is not missing, and the sample 007 is not seven.
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+    )
+    text = table.columns.intersection(_TEXT_COLUMNS)
+    return table.assign(**{name: table[name].fillna("").str.removeprefix("'") for name in text})
