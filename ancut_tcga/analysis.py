@@ -55,11 +55,9 @@ def analyze(
     chosen = given.changed(**settings).anchored(Path.cwd()).resolved()
     sites = Sites.from_environment(offline)
     run = Stages(sites.cache, reuse=not recompute)
-    return analyze_sources(chosen, download(chosen, sites, run), run)
-
-
-def download(settings: Settings, sites: Sites, run: Stages) -> Sources:
-    return run.always("Download the sources", fetch_sources, settings, sites)
+    return analyze_sources(
+        chosen, run.always("Download the sources", fetch_sources, chosen, sites), run
+    )
 
 
 def prepare_cohort(

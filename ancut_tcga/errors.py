@@ -15,3 +15,22 @@ class InputError(ExpectedError, ValueError):
 
 class SourceUnavailable(ExpectedError):
     """A download failed, and the cache has no copy."""
+
+
+class PartlyFailed(ExpectedError):
+    """Some cohorts of a batch failed; `details` tells how each one fared."""
+
+    details = ""
+
+
+EXPECTED = (ExpectedError, OSError, MemoryError)
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, ExpectedError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Lower --top-genes, or use a larger machine."
+    if isinstance(error, OSError):
+        return f"Cannot read or write a file: {error}. Check the free space and permissions."
+    return f"{type(error).__name__}: {error}"

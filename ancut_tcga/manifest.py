@@ -37,7 +37,7 @@ def build_manifest(
         "cohort": cohort_name(settings),
         "study": {"identifier": study.identifier, "title": study.title, "profiles": study.profiles},
         "simulated": "simulated" in study.title.lower(),
-        "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "key": run_key(settings, sources),
         "settings": settings.model_dump(),
         "seed": settings.seed,

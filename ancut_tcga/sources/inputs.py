@@ -1,5 +1,6 @@
 """The files that one analysis reads, each fetched and checksummed."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +10,7 @@ from ..settings import Settings, is_local_study
 from . import tcga
 from .download import Source, local_source
 from .parsed import cached_study_files
-from .sites import Sites
-
-DEMO = "demo"
+from .sites import DEMO, Sites, check_cohort
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,8 @@ def cohort_name(settings: Settings) -> str:
     """A short name for folders and headings."""
     if code := tcga.code_of(settings.cohort):
         return code if settings.family == "firehose" else f"{code}_{settings.family}"
-    name = Path(settings.cohort or settings.expression).resolve().name.split(".")[0]
-    return name.strip() or "cohort"
+    stem = Path(settings.cohort or settings.expression).resolve().name.split(".")[0]
+    return re.sub(r"[^\w-]+", "_", stem)[:80].strip("_-") or "cohort"
 
 
 def run_key(settings: Settings, sources: Sources) -> str:
@@ -48,6 +47,7 @@ def fetch_sources(settings: Settings, sites: Sites) -> Sources:
     """Files of the user's own come first, so that a mistyped path costs no download."""
     if not settings.cohort and not settings.expression:
         raise InputError("Name a cohort, such as SKCM, or pass --expression FILE.")
+    check_cohort(settings.cohort)
     expression = local_source("expression", settings.expression) if settings.expression else None
     gene_list = local_source("gene list", settings.gene_list) if settings.gene_list else None
     clinical = [local_source("clinical", file) for file in settings.clinical]

@@ -13,6 +13,7 @@ from . import tcga
 from .archive import StudyFiles, is_inside, trim
 from .download import NotFound, Remote, Source, fetch, local_source
 
+DEMO = "demo"
 _PINNED = {
     "2026-08-05": (
         "b08d45b268b8c24ccb2513dbbbc7d4df9f6521c099b413f79eb31e06e0fa3bcc",
@@ -50,11 +51,6 @@ class Sites:
             return _local_study(Path(cohort))
         code = tcga.code_of(cohort)
         study = tcga.study_id(code, family) if code else cohort.strip().lower()
-        if not _STUDY_ID.fullmatch(study):
-            raise InputError(
-                f"Unknown cohort {cohort!r}: not a TCGA code, a study id, a study folder or an "
-                f"archive.\n{tcga.suggestion(cohort)}"
-            )
         mend = f"Download it by hand, and pass the file: ancut-tcga run {study}.tar.gz"
         remote = Remote("study", f"{self.datahub}/{study}.tar.gz", mend, keep=trim)
         try:
@@ -93,6 +89,21 @@ class Sites:
 
     def _fetch(self, remote: Remote) -> Source:
         return fetch(remote, self.cache, self.offline)
+
+
+def check_cohort(cohort: str) -> None:
+    """Refuse, without asking any site, what cannot be a cohort."""
+    name = cohort.strip().lower()
+    if not (
+        name in ("", DEMO)
+        or tcga.code_of(name)
+        or _STUDY_ID.fullmatch(name)
+        or is_local_study(cohort)
+    ):
+        raise InputError(
+            f"Unknown cohort {cohort!r}: not a TCGA code, a study id, a study folder or an "
+            f"archive.\n{tcga.suggestion(cohort)}"
+        )
 
 
 def _local_study(path: Path) -> Source:

@@ -1,6 +1,7 @@
 """TCGA's cancer types, and the cBioPortal studies that hold them."""
 
 import difflib
+from collections.abc import Iterable
 
 CANCERS = {
     "ACC": "Adrenocortical carcinoma",
@@ -50,6 +51,12 @@ def code_of(cohort: str) -> str | None:
     """The TCGA code that `cohort` spells, in any letter case and with or without TCGA-."""
     code = cohort.strip().upper().removeprefix("TCGA-")
     return code if code in CANCERS else None
+
+
+def expand(cohorts: Iterable[str]) -> list[str]:
+    """Each cohort once, with `all` spelled out."""
+    named = (x for name in cohorts for x in (CANCERS if name.lower() == "all" else [name]))
+    return list(dict.fromkeys(code_of(name) or name for name in named))
 
 
 def study_id(code: str, family: str) -> str:

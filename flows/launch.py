@@ -1,0 +1,51 @@
+"""Starts a job from the command line, through Prefect or directly, and returns what to print."""
+
+import os
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from ancut_tcga.errors import InputError
+from ancut_tcga.settings import Settings
+
+from .options import BatchOptions, RunOptions, SimulationOptions
+
+
+def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
+    if prefect:
+        return _through_prefect("analysis_flow", settings, options)
+    from .job import Job, perform
+
+    return perform(Job.create(settings, options)).text
+
+
+def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, prefect: bool) -> str:
+    if prefect:
+        return _through_prefect("batch_flow", cohorts, settings, options)
+    if options.dask:
+        raise InputError("--dask runs through Prefect. Leave out --no-prefect.")
+    from . import batch
+
+    run_all = partial(batch.run_locally, batch.workers_within(options.memory))
+    outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), run_all)
+    if outcome.failures:
+        raise outcome.error()
+    return outcome.text
+
+
+def run_simulation(options: SimulationOptions, prefect: bool) -> str:
+    if prefect:
+        return _through_prefect("simulation_flow", options)
+    from .simulate import simulate
+
+    return simulate(options).text
+
+
+def _through_prefect(flow: str, *parameters: Any) -> str:
+    # The stages log their own progress; the UI has Prefect's lines too.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    from .server import server_for_one_run
+
+    with server_for_one_run(meanwhile=partial(import_module, "ancut_tcga.analysis")):
+        pipelines = import_module(".pipelines", __package__)
+        return getattr(pipelines, flow)(*parameters, return_state=True).result()

@@ -1,0 +1,63 @@
+"""`serve`: the UI, the deployments and the schedule, until Ctrl-C."""
+
+from typing import Any
+
+import prefect
+from prefect.schedules import Cron, Schedule
+from prefect.types.entrypoint import EntrypointType
+
+from ancut_tcga.cache import slug
+from ancut_tcga.errors import InputError
+from ancut_tcga.settings import Settings
+from ancut_tcga.sources.inputs import cohort_name
+
+from .pipelines import analysis_flow, batch_flow, simulation_flow
+from .server import server_with_ui
+
+_POLL_SECONDS = 3
+
+
+def serve(each: list[Settings], cron: str, timezone: str, host: str, port: int) -> None:
+    """Schedule one run for each of the settings; the first also fills in the forms."""
+    schedules = [] if cron.lower() == "none" else [_schedule(s, cron, timezone) for s in each]
+    first = each[0].model_dump()
+    with server_with_ui(host, port) as address:
+        deployments = [
+            _deployment(analysis_flow, "analysis", {"settings": first}, schedules),
+            _deployment(
+                batch_flow,
+                "batch",
+                {"cohorts": [s.cohort for s in each], "settings": first | {"cohort": ""}},
+            ),
+            _deployment(simulation_flow, "simulation", {}),
+        ]
+        when = f'"{cron}" ({timezone}) for {", ".join(s.slug or "" for s in schedules)}'
+        print(f"Prefect UI: {address}\nSchedule: {when if schedules else 'none'}", flush=True)
+        print("Press Ctrl-C to stop.", flush=True)
+        # One run at a time: each uses every core.
+        prefect.serve(
+            *deployments, limit=1, query_seconds=_POLL_SECONDS, print_starting_message=False
+        )
+
+
+def _schedule(settings: Settings, cron: str, timezone: str) -> Schedule:
+    parameters = {"settings": settings.model_dump(), "options": {"only_if_changed": True}}
+    try:
+        return Cron(cron, timezone, parameters=parameters, slug=slug(cohort_name(settings)))
+    except ValueError:
+        raise InputError(
+            f'Bad schedule {cron!r} in {timezone!r}. Use five cron fields, such as "0 3 * * 1", '
+            "and a zone such as Europe/Paris."
+        ) from None
+
+
+def _deployment(
+    flow: Any, name: str, parameters: dict[str, Any], schedules: list[Schedule] | None = None
+) -> Any:
+    # The default entry point is a file path, which does not exist for an installed wheel.
+    return flow.to_deployment(
+        name,
+        parameters=parameters,
+        schedules=schedules or [],
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )

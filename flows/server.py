@@ -1,0 +1,151 @@
+"""A Prefect server to report to: the configured one, `serve`'s, or one started for this command."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+from filelock import FileLock
+from prefect.settings import (
+    PREFECT_API_AUTH_STRING,
+    PREFECT_API_URL,
+    get_current_settings,
+    temporary_settings,
+)
+
+from ancut_tcga.errors import ExpectedError, InputError
+
+from .addresses import is_loopback
+
+_START_SECONDS = 180
+_STOP_SECONDS = 15
+
+
+def _home() -> Path:
+    home = get_current_settings().home
+    home.mkdir(parents=True, exist_ok=True)
+    return home
+
+
+def _announcement() -> Path:
+    return _home() / "ancut-tcga-server.url"
+
+
+def _answers() -> bool:
+    from prefect import get_client
+
+    with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+        return client.hello().is_success
+    return False
+
+
+def _configured_server() -> str | None:
+    if (url := get_current_settings().api.url) and not _answers():
+        raise ExpectedError(
+            f"The Prefect server at {url} is down, or needs PREFECT_API_AUTH_STRING.\n"
+            "Start it, unset PREFECT_API_URL, or pass --no-prefect."
+        )
+    return url
+
+
+@contextmanager
+def server_for_one_run(meanwhile: Callable[[], object]) -> Iterator[None]:
+    """A temporary server shares `serve`'s database, so its runs show up in the UI later."""
+    if _configured_server():
+        yield
+        return
+    if _announcement().exists():
+        with temporary_settings({PREFECT_API_URL: _announcement().read_text()}):
+            if _answers():
+                yield
+                return
+    password = f"ancut:{secrets.token_hex()}"
+    environment = {"PREFECT__SERVER_EPHEMERAL": "1", "PREFECT_SERVER_API_AUTH_STRING": password}
+    with _started("127.0.0.1", 0, password, environment, meanwhile):
+        yield
+
+
+@contextmanager
+def server_with_ui(host: str, port: int) -> Iterator[str]:
+    """Yields the UI's address."""
+    settings = get_current_settings()
+    if url := _configured_server():
+        yield settings.ui_url or url
+        return
+    secret = settings.server.api.auth_string
+    password = secret.get_secret_value() if secret else None
+    if not is_loopback(host) and not (password or "").partition(":")[2]:
+        raise InputError(
+            f"Listening on {host} lets other machines run code here, so it needs a password.\n"
+            "Set PREFECT_SERVER_API_AUTH_STRING=user:password."
+        )
+    # A relative address keeps the UI on whatever host and port the browser used.
+    with _started(host, port, password, {"PREFECT_SERVER_UI_API_URL": "/api"}) as address:
+        _announcement().write_text(f"{address}/api")
+        try:
+            yield address
+        finally:
+            _announcement().unlink(missing_ok=True)
+
+
+@contextmanager
+def _started(
+    host: str,
+    port: int,
+    password: str | None,
+    environment: dict[str, str],
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Iterator[str]:
+    try:
+        listener = socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error}). Choose another --port."
+        ) from None
+    address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{listener.getsockname()[1]}"
+    log = _home() / "ancut-tcga-server.log"
+    # Two servers that create one database at once would both fail.
+    with FileLock(_home() / "ancut-tcga-server.lock"):
+        with listener, log.open("a") as output:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.server_app", str(listener.fileno())],
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                pass_fds=[listener.fileno()],
+                env=os.environ | environment,
+                start_new_session=True,  # Ctrl-C must stop the runs first, and the server last
+            )
+        meanwhile()
+        try:
+            # The socket is already listening, so this waits until the server has started.
+            httpx.get(f"{address}/api/health", timeout=_START_SECONDS, trust_env=False)
+        except httpx.HTTPError:
+            process.kill()
+            raise ExpectedError(f"The Prefect server did not start. See {log}") from None
+    try:
+        with temporary_settings(
+            {PREFECT_API_URL: f"{address}/api", PREFECT_API_AUTH_STRING: password}
+        ):
+            try:
+                yield address
+            finally:
+                _flush()
+    finally:
+        with suppress(subprocess.TimeoutExpired):
+            process.communicate(timeout=_STOP_SECONDS)
+        process.kill()
+
+
+def _flush() -> None:
+    """Prefect sends logs and events in the background, and would do so after the server has gone."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=_STOP_SECONDS)
+    EventsWorker.drain_all(timeout=_STOP_SECONDS)

@@ -1,0 +1,71 @@
+"""The process that serves Prefect's API and UI, on a socket that its parent has opened.
+
+Usage: python -m ancut_tcga_flows.server_app SOCKET_DESCRIPTOR
+"""
+
+import os
+import socket
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from .addresses import is_loopback
+
+App = Callable[[Any, Any, Any], Awaitable[None]]
+
+
+def is_trusted(headers: dict[bytes, bytes], has_password: bool) -> bool:
+    """Whether a request could not have been made by another site's page in the user's browser.
+
+    Browsers name such a page in Origin. A page whose domain has been pointed at this machine
+    passes that test, but names itself in Host, and does not know the password.
+    """
+    host, origin = (headers.get(name, b"").decode("latin-1") for name in (b"host", b"origin"))
+    if origin and origin.partition("://")[2] != host:
+        return False
+    try:
+        return has_password or is_loopback(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        return False
+
+
+def guarded(app: App, has_password: bool) -> App:
+    async def guard(scope: Any, receive: Any, send: Any) -> None:
+        async def send_unframeable(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), (b"x-frame-options", b"DENY")]
+            await send(message)
+
+        if scope["type"] == "lifespan" or is_trusted(dict(scope["headers"]), has_password):
+            await app(scope, receive, send_unframeable)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await send({"type": "http.response.start", "status": 403})
+            await send({"type": "http.response.body", "body": b"Cross-site request refused."})
+
+    return guard
+
+
+def main(descriptor: int) -> None:
+    import uvicorn
+    from prefect.server.api.server import create_app
+    from prefect.settings import get_current_settings
+
+    has_password = get_current_settings().server.api.auth_string is not None
+    app = guarded(create_app(final=True), has_password)
+    config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3, interface="asgi3")
+    server = uvicorn.Server(config)
+
+    def stop_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)  # returns when the parent closes the pipe, or is killed
+        server.should_exit = True
+
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    server.run([socket.socket(fileno=descriptor)])
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,78 @@
+"""Stages as Prefect tasks, and failures as states that carry their clear message."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from prefect import Task, get_client
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
+from prefect.runtime import flow_run
+from prefect.states import Crashed, Failed, State
+
+from ancut_tcga.errors import EXPECTED, describe
+
+Value = TypeVar("Value")
+
+_RECORD_WAIT_SECONDS = 30
+_PAGE = 200
+
+
+def failed(error: BaseException) -> State:
+    """Returning this, rather than raising, keeps the traceback out of the run's log."""
+    return Failed(message=describe(error), data=error)
+
+
+class Tasks:
+    """Makes the tasks of one flow run."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def make(self, name: str, call: Callable[[], Any]) -> Task[[], Any]:
+        """The inputs stay in the closure: Prefect would walk and hash every matrix."""
+
+        def stage() -> Any:
+            try:
+                return call()
+            except EXPECTED as error:
+                return failed(error)
+
+        self.count += 1
+        # Prefect formats a run's name, and refuses these characters in a task's.
+        plain = name.translate(dict.fromkeys(map(ord, "{}/%&<>"), "_"))
+        return Task(stage, plain, task_run_name=plain, cache_policy=NO_CACHE, persist_result=False)
+
+    def __call__(self, name: str, function: Callable[..., Value], *inputs: Any) -> Value:
+        return self.make(name, lambda: function(*inputs))(return_state=True).result()
+
+
+@contextmanager
+def recorded_tasks() -> Iterator[Tasks]:
+    """Waits, at the end, until the server has every task: records still in transit would be lost."""
+    tasks = Tasks()
+    try:
+        yield tasks
+    except KeyboardInterrupt:
+        tasks.count = 0
+        raise
+    finally:
+        _wait_for_records(tasks.count)
+
+
+def _wait_for_records(count: int) -> None:
+    ours = FlowRunFilter(id=FlowRunFilterId(any_=[flow_run.id]))
+    deadline = time.monotonic() + _RECORD_WAIT_SECONDS
+    with get_client(sync_client=True) as client:
+        while True:
+            pages = range(0, count + 1, _PAGE)
+            runs = [
+                x for at in pages for x in client.read_task_runs(flow_run_filter=ours, offset=at)
+            ]
+            unfinished = [run for run in runs if not (run.state and run.state.is_final())]
+            if len(runs) - len(unfinished) >= count or time.monotonic() > deadline:
+                break
+            time.sleep(0.1)
+        for run in unfinished:  # its worker died, and another ran the task again
+            client.set_task_run_state(run.id, Crashed(message="The worker was lost."), force=True)
