@@ -31,7 +31,8 @@ class _Flags(Settings):
 
     cohort: Annotated[str, Parameter(parse=False)] = ""
     regulators: Annotated[list[str], Parameter(name="--regulator")] = Field(
-        default=["cna"], description="cna, methylation, mirna or NAME=FILE. Repeat it to stack them."
+        default=["cna"],
+        description="cna, methylation, mirna or NAME=FILE. Repeat it to stack them.",
     )
 
 

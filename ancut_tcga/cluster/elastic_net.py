@@ -75,7 +75,7 @@ def _descend(
     lasso32 = np.float32(lasso)
     scale = np.empty(width, np.float32)
     for j in range(width):
-        scale[j] = 1 / (gram[j, j] + ridge)
+        scale[j] = 1 / (gram[j, j] + ridge) if gram[j, j] > 0 else 0
     for gene in range(len(coefficients)):
         b, gradient = coefficients[gene], gradients[gene]
         count, settled = 0, True

@@ -21,7 +21,8 @@ _TUNING_GENES = 500
 _GENES_PER_JOB = 100
 _RIDGE_GRID = np.geomspace(1e4, 1e-3, 36)
 _SPARSE_GRID = np.geomspace(1, 1e-3, 25)
-_LOOSE, _TIGHT = 2e-3, 1e-5
+# Coordinate descent stops at steps this small: in subsamples, in folds, and in the final fit.
+_ROUGH, _LOOSE, _TIGHT = 1e-2, 2e-3, 1e-5
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,9 @@ def refit(
     """The fit on other samples, at the alpha and penalty already tuned."""
     y, x = standardize(expression), standardize(regulators)
     folds = make_folds(y, x, seed)
-    return _fit(y, x, folds, tuned.alpha, tuned.penalty, tuned.association_p, _LOOSE)
+    # Chance correlations, which the penalty is there to hold back, grow as samples get fewer.
+    penalty = tuned.penalty * np.sqrt(len(tuned.held_out) / len(y))
+    return _fit(y, x, folds, tuned.alpha, penalty, tuned.association_p, _ROUGH)
 
 
 def _fit(
@@ -97,7 +100,7 @@ def _fit(
     held_out, baseline = np.empty_like(y), np.empty_like(y)
 
     def fit_fold(fold: Fold) -> np.ndarray:
-        coefficients = solve(fold.design, fold.y_train, alpha, penalty, _LOOSE)
+        coefficients = solve(fold.design, fold.y_train, alpha, penalty, max(tolerance, _LOOSE))
         held_out[fold.test] = fold.x_test @ coefficients + fold.y_mean
         baseline[fold.test] = fold.y_test
         fitted = fold.design.x.astype(np.float32) @ coefficients

@@ -11,7 +11,7 @@ from ..threads import blocks, thread_map
 _GENES_PER_JOB = 256
 _MAX_STEPS = 60
 # All in standard deviations of a column.
-_TOLERANCE = 1e-6
+_TOLERANCE = 1e-7
 _MIN_INFORMATION = 1e-7
 _RIDGE = 1e-11
 

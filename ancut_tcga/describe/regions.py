@@ -10,7 +10,8 @@ from ..multiple_testing import FDR_LEVEL, benjamini_hochberg
 from .genome import parse_locations
 
 REGIONS_PER_CLUSTER = 10
-_SAME_REGION = 0.7
+# The correlation with its lead that a feature needs to join a region.
+_ON_ONE_ARM, _ELSEWHERE = 0.3, 0.7
 _COLUMNS = ["cluster", "assay", "region", "r", "p", "fdr", "size", "lead", "features"]
 
 
@@ -21,7 +22,7 @@ def associated_regions(
     x, names = matrices.regulators, matrices.features.feature.to_numpy()
     assays = matrices.features.assay.to_numpy()
     places = parse_locations(locations.reindex(names))
-    chromosomes = places.chromosome.to_numpy()
+    chromosomes, arms = places.chromosome.to_numpy(), places.arm.to_numpy()
     r = correlations(scores, x)
     freedom = len(x) - 2 - (0 if matrices.removed is None else matrices.removed.shape[1])
     p = betainc(freedom / 2, 0.5, np.clip(1 - r**2, 0, 1))
@@ -35,7 +36,9 @@ def associated_regions(
                 break
             lead = left[0]
             near = (assays[left] == assays[lead]) & (chromosomes[left] == chromosomes[lead])
-            near &= correlations(x[:, [lead]], x[:, left])[0] > _SAME_REGION
+            same_arm = (arms[left] == arms[lead]) & bool(arms[lead])
+            needed = np.where(same_arm, _ON_ONE_ARM, _ELSEWHERE)
+            near &= correlations(x[:, [lead]], x[:, left])[0] > needed
             members, left = left[near], left[~near]
             region = _span(places.iloc[members]) if chromosomes[lead] else names[lead]
             strength = r[cluster, lead], p[cluster, lead], fdr[cluster, lead]

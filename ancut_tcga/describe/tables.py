@@ -37,7 +37,7 @@ def cluster_table(
     table["enriched_terms"] = enriched.size().reindex(table.index, fill_value=0)
     # A single cluster comes back every time, which says nothing.
     table["stability"] = stability.clusters if stability and len(table) > 1 else np.nan
-    table["verdict"] = table.stability.map(verdict)
+    table["verdict"] = table.stability.round(2).map(verdict)
     harmful = np.sign(genes.coef).clip(lower=0).groupby(genes.cluster).mean()
     table["higher_hazard_share"] = harmful
     table["hazard"] = np.select(

@@ -59,7 +59,13 @@ def term_dots(result: "Result") -> Figure | None:
         for level in sorted({2, max(3, int(strength.max()))})
     ]
     figure.legend(
-        handles=keys, title="FDR", loc="upper right", ncols=2, borderpad=0, handletextpad=0.8
+        handles=keys,
+        title="FDR",
+        loc="upper right",
+        ncols=2,
+        borderpad=0,
+        handletextpad=1.0,
+        columnspacing=1.8,
     )
     return figure
 

@@ -32,14 +32,14 @@ def cases(selections: list[Selection], coefficients: Coefficients = "tables") ->
     """`coefficients` is U[0, h], which the printed tables match, U[h/2, h] as in the text, or both."""
     floors = {"tables": [0.0], "text": [0.5], "both": [0.0, 0.5]}[coefficients]
     everything = [case for floor in floors for case in _all_cases(floor)]
-    chosen: dict[Scenario, Case] = {}
+    chosen: list[Case] = []
     for part in get_args(Part):
         found = [case for case in everything if case.part == part]
         in_tables = "tables" in selections and part.startswith("table") and part != "table1"
         if not (in_tables or {part, "all"} & set(selections)):
             found = found[1 % len(found) :: _QUICK_STEP.get(part, 16)] * ("quick" in selections)
-        chosen |= {case.scenario: case for case in found}
-    return list(chosen.values())
+        chosen += {case.scenario: case for case in found}.values()
+    return chosen
 
 
 def _all_cases(floor: float) -> list[Case]:

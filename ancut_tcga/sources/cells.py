@@ -30,6 +30,18 @@ def simplified(name: str) -> str:
     return re.sub(r"[\W_]", "", name).upper()
 
 
+def is_remarks(cells: Cells) -> bool:
+    """Whether a column holds words and not one number, unlike a column with a mistyped number."""
+    if re.fullmatch(_NUMBER, cells[0].as_py() or ""):
+        return False
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(cells.drop_null()))
+    words = text.filter(pc.invert(pc.is_in(text, pa.array(MISSING))))
+    return (
+        len(words) > 0
+        and not pc.any(pc.match_substring_regex(words, r"^\W*\d[\d.,e+-]*\W*$")).as_py()
+    )
+
+
 def numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
     """Floats, NaN where missing. `place` describes the cell at a position, for messages."""
     try:

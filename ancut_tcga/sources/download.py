@@ -23,7 +23,7 @@ from .. import limits
 from ..cache import Cache, slug
 from ..errors import InputError, SourceUnavailable
 from ..fingerprint import file_sha256, fingerprint, package_versions
-from .streams import GZIP_ERRORS, check_is_data, is_gzip, open_unpacked
+from .streams import GZIP_ERRORS, check_is_data, check_unpacked_size, is_gzip, open_unpacked
 
 TIMEOUT = (10.0, 60.0)
 RETRY = Retry(total=4, backoff_factor=0.5, retry_after_max=120)
@@ -211,7 +211,7 @@ def _receive(remote: Remote, reply: requests.Response, target: Path) -> str:
             if time.monotonic() - logged > _LOG_EVERY_SECONDS:
                 logged = time.monotonic()
                 log.info("%s: %.0f MB so far", remote.name, file.tell() / 1e6)
-    unframed = not total and "Transfer-Encoding" not in reply.headers
+    unframed = not length and "Transfer-Encoding" not in reply.headers
     if unframed and not is_gzip(target) and not chunk.endswith(b"\n"):
         raise requests.exceptions.ChunkedEncodingError
     return digest.hexdigest()
@@ -226,13 +226,11 @@ def _check_size(remote: Remote, size: int) -> None:
 def _check(remote: Remote, path: Path, sha256: str) -> None:
     with open_unpacked(path) as file:
         head = file.read(1 << 16)
-        check_is_data(head, "it")
-        if not re.match(remote.starts, head):
-            raise InputError(f"it does not look like the {remote.name} file.")
-        # Reading to the end verifies gzip's checksum; `keep` does so for the files it is given.
-        while not remote.keep and file.read(1 << 22):
-            if file.tell() > limits.TABLE_BYTES:
-                raise InputError(f"it unpacks to over {limits.TABLE_BYTES / 1e9:g} GB.")
+    check_is_data(head, "it")
+    if not re.match(remote.starts, head):
+        raise InputError(f"it does not look like the {remote.name} file.")
+    if not remote.keep:  # which reads the whole file anyway
+        check_unpacked_size(path, "it")
     if remote.sha256 and sha256 != remote.sha256:
         raise InputError(f"its SHA-256 is {sha256}, not the published {remote.sha256}.")
 

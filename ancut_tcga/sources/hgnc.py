@@ -13,7 +13,7 @@ from .download import Source
 from .streams import check_is_data, read_bytes
 
 _LISTS = ("alias_symbol", "prev_symbol", "uniprot_ids")
-_COLUMNS = ("symbol", "name", "location", "entrez_id", "ensembl_gene_id", *_LISTS)
+_COLUMNS = ("symbol", "location", "entrez_id", "ensembl_gene_id", *_LISTS)
 _MONTH_STEMS = {
     "FEB": ("FEB",),
     "MAR": ("MARCH", "MARC"),

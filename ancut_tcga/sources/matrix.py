@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from .. import limits
 from ..errors import InputError
 from ..threads import blocks
 from .barcodes import identify
-from .cells import numbers, simplified
+from .cells import is_remarks, numbers, simplified
 from .hgnc import GeneNames, looks_like_date
 from .tables import Grid
 
@@ -25,6 +26,7 @@ GENE_HEADINGS = {
 _SAMPLE_HEADINGS = ("SAMPLEID", "SAMPLE", "BARCODE", "PATIENTID", "PATIENT")
 _NOTE_HEADINGS = {"CYTOBAND", "DESCRIPTION", "GENETYPE", "GENEBIOTYPE", "CHROMOSOME", "STUDYID"}
 _NOT_SAMPLES = {*GENE_HEADINGS, *_SAMPLE_HEADINGS, *_NOTE_HEADINGS}
+_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "mean", "average", "median"}
 _MIN_RECOGNIZED = 0.25
 
 
@@ -39,18 +41,23 @@ def read_assay(
     grid: Grid, names: GeneNames, known_samples: list[str], must_be_genes: bool
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """The values, and a count of each irregularity. `known_samples` tells rows from columns."""
-    id_columns = _id_columns(grid)
+    id_columns, keys = _id_columns(grid), {identify(label).key for label in known_samples}
+
+    def is_sample(label: str) -> bool:
+        return bool((identity := identify(label)).patient) or identity.key in keys
+
     value_columns = [
         index
         for index, heading in enumerate(grid.header)
         if index not in id_columns and simplified(heading) not in _NOT_SAMPLES
         if heading or index > 0  # not the row counter that pandas and R write
+        if not is_remarks(grid.columns[index]) or is_sample(heading)
     ]
     across = [grid.header[index] for index in value_columns]
     down = list(zip(*map(grid.text, id_columns), strict=True))
     if not across:
         raise InputError(f"{grid.label} has no columns of values.")
-    in_rows = _samples_in_rows(across, [labels[0] for labels in down], names, known_samples, grid)
+    in_rows = _samples_in_rows(across, [labels[0] for labels in down], names, is_sample, grid)
     values = _values(grid, value_columns)
     if in_rows:
         samples, features, values = [labels[0] for labels in down], [(x,) for x in across], values.T
@@ -102,18 +109,16 @@ def _values(grid: Grid, columns: list[int]) -> np.ndarray:
 
 
 def _samples_in_rows(
-    across: list[str], down: list[str], names: GeneNames, known: list[str], grid: Grid
+    across: list[str],
+    down: list[str],
+    names: GeneNames,
+    is_sample: Callable[[str], bool],
+    grid: Grid,
 ) -> bool:
-    keys = {identify(label).key for label in known}
-
-    def sample_share(labels: list[str]) -> float:
-        identities = map(identify, labels)
-        return sum(bool(x.patient) or x.key in keys for x in identities) / len(labels)
-
     def gene_share(labels: list[str]) -> float:
         return sum(names.resolve([label])[0] is not None for label in labels) / len(labels)
 
-    rows, columns = sample_share(down), sample_share(across)
+    rows, columns = (np.mean(list(map(is_sample, labels))) for labels in (down, across))
     if not rows and not columns:
         # With no sample in common, the merge will say so, and show an ID from each side.
         return gene_share(across) > gene_share(down)
@@ -186,6 +191,8 @@ def _one_column_each(
     for column, (name, _) in enumerate(named):
         candidates[name].append(column)
     counts["unnamed_dropped"] = len(candidates.pop("", []))
+    for name in [name for name in candidates if name.lower() in _SUMMARY_ROWS]:
+        del candidates[name]
     counts["repeated_features"] = sum(len(columns) - 1 for columns in candidates.values())
 
     def merit(column: int) -> tuple[int, int, float, list[float]]:

@@ -1,6 +1,5 @@
 """Bytes from a file, gzipped or not, within a limit."""
 
-import io
 import re
 from pathlib import Path
 from typing import IO, cast
@@ -25,15 +24,20 @@ def open_unpacked(path: Path) -> IO[bytes]:
 
 def read_bytes(path: Path, label: str) -> bytes:
     check_size(path.stat().st_size, label)
-    content = io.BytesIO()
     try:
+        if is_gzip(path):
+            check_unpacked_size(path, label)
         with open_unpacked(path) as file:
-            while chunk := file.read(_CHUNK):
-                check_size(content.tell() + len(chunk), label)
-                content.write(chunk)
+            return file.read()
     except GZIP_ERRORS as error:
         raise InputError(f"{label} is a damaged gzip file ({error}). Get it again.") from None
-    return content.getvalue()
+
+
+def check_unpacked_size(path: Path, label: str) -> None:
+    """Read to the end without keeping anything, which also verifies gzip's checksum."""
+    with open_unpacked(path) as file:
+        while file.read(_CHUNK):
+            check_size(file.tell(), label)
 
 
 def check_size(size: int, label: str) -> None:

@@ -1,0 +1,105 @@
+import gzip
+import os
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from ancut_tcga import analyze
+from ancut_tcga.simulation import demo
+from support import Site, free_port, small_archive
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test reaches a real site, the user's cache, or the user's Prefect."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("PREFECT_API")]:
+            patch.delenv(name)
+        for site in ("DATAHUB", "GO", "HGNC", "XENA"):
+            patch.setenv(f"ANCUT_TCGA_{site}_URL", f"http://127.0.0.1:{free_port()}")
+        patch.setenv("ANCUT_TCGA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect")))
+        patch.setenv("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
+        patch.setenv("DO_NOT_TRACK", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cold_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANCUT_TCGA_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def site(monkeypatch, cold_cache):
+    """All four data sites, with simulated stand-ins for SKCM, UVM and CHOL."""
+    files = {
+        "/go/ontology/go-basic.obo": gzip.decompress((demo.DATA / "go-basic.obo.gz").read_bytes()),
+        "/go/annotations/gaf/HUMAN-uniprot.gaf.gz": (demo.DATA / "annotations.gaf.gz").read_bytes(),
+        "/hgnc/hgnc_complete_set.txt": gzip.decompress(demo.GENE_NAMES.read_bytes()),
+    }
+    for seed, study in enumerate(["skcm_tcga", "uvm_tcga", "chol_tcga"]):
+        files[f"/datahub/{study}.tar.gz"] = small_archive(study, seed)
+    server = Site(files)
+    server.point_at(monkeypatch)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def demo_result():
+    return analyze("demo")
+
+
+@pytest.fixture(scope="session")
+def demo_folder(demo_result, tmp_path_factory):
+    return demo_result.save(tmp_path_factory.mktemp("demo") / "result")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("ANCUT_TCGA_TEST_DATA")
+    if not folder or not Path(folder, "mirror").is_dir():
+        pytest.skip("needs real data: set ANCUT_TCGA_TEST_DATA (see docs/development.md)")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def mirror_site(real_data):
+    root = real_data / "mirror"
+    server = Site(
+        {f"/{p.relative_to(root)}": p.read_bytes() for p in root.rglob("*") if p.is_file()}
+    )
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def mirror(mirror_site, monkeypatch):
+    mirror_site.point_at(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def reference(real_data):
+    folder = real_data / "reference" / "skcm"
+    return {path.stem: pd.read_csv(path, sep="\t", index_col=0) for path in folder.glob("*.tsv")}
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser.new_page()
+        browser.close()

@@ -1,0 +1,86 @@
+"""The whole analysis on real TCGA measurements."""
+
+import itertools
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from ancut_tcga import analyze
+
+pytestmark = pytest.mark.usefixtures("mirror")
+BRIEF = {"subsamples": 0, "permutations": 0}
+
+
+@pytest.fixture
+def skcm(real_data):
+    with tarfile.open(real_data / "mirror/datahub/skcm_tcga.tar.gz") as archive:
+        archive.extractall(filter="data")
+    return Path("skcm_tcga")
+
+
+def test_skcm(real_data):
+    result = analyze("SKCM")
+    counts = result.manifest["counts"]
+    assert (counts["samples_used"], counts["events"], counts["samples_named"]) == (262, 149, 480)
+    assert 850 <= counts["genes_clustered"] <= 950
+    assert result.enrichment.query("go_id == 'GO:0002376'").fdr.min() < 1e-6
+    assert "Note" not in result.summary()
+
+    names = pd.read_csv(real_data / "mirror/hgnc/hgnc_complete_set.txt", sep="\t")
+    published = pd.read_csv(real_data / "reference/oncolnc_skcm_cox.tsv", sep="\t").merge(names)
+    ours = analyze("SKCM", entry_column="none", k=2, **BRIEF).tables["prescreen"]
+    both = ours.merge(published, left_on="gene", right_on="symbol")
+    assert both.coef_x.corr(both.coef_y) > 0.95
+
+
+def test_skcm_seeds_agree():
+    results = [analyze("SKCM", seed=seed, **BRIEF) for seed in range(5)]
+    k = pd.Series([result.k for result in results]).mode()[0]
+    labels = [r.clusters.sort_values("gene").cluster for r in results if r.k == k]
+    assert len(labels) >= 4
+    assert min(itertools.starmap(adjusted_rand_score, itertools.combinations(labels, 2))) >= 0.9
+
+
+def test_shuffled_survival(skcm):
+    file = skcm / "data_clinical_patient.txt"
+    table = pd.read_csv(file, sep="\t", skiprows=4)
+    table["PATIENT_ID"] = np.random.default_rng(0).permutation(table.PATIENT_ID)
+    table.to_csv(file, sep="\t", index=False)
+    assert "No gene passes the screen's FDR" in analyze(skcm, k=4, **BRIEF).summary()
+
+
+def test_shuffled_copy_number(skcm):
+    file = skcm / "data_linear_cna.txt"
+    header, body = file.read_text().split("\n", 1)
+    names = header.split("\t")
+    file.write_text(
+        "\t".join([*names[:2], *np.random.default_rng(0).permutation(names[2:])]) + "\n" + body
+    )
+    assert analyze(skcm, k=4, **BRIEF).summary().startswith("Note: The regulators did not help")
+
+
+def test_skcm_with_mirna():
+    counts = analyze("SKCM", regulators=["cna", "mirna"], k=4, **BRIEF).manifest["counts"]
+    assert counts["samples_used"] + counts["patients_lost_to_regulator"]["mirna"] == 262
+    assert counts["regulator_features"]["mirna"] > 500
+
+
+def test_skcm_as_published():
+    result = analyze("SKCM", preset="paper", **BRIEF)
+    assert result.manifest["counts"]["samples_used"] == 256
+    assert result.manifest["study"]["profiles"]["expression"].endswith("zscores")
+
+
+def test_uvm_finds_chromosome_3():
+    regions = analyze("UVM", **BRIEF).tables["regulators"]
+    assert regions.groupby("cluster").region.first().str.startswith("3").any()
+
+
+def test_chol_leaves_out_its_normals():
+    counts = analyze("CHOL", **BRIEF).manifest["counts"]
+    assert counts["samples_left_out"] == {"normal tissue or control": 9}
+    assert counts["samples_used"] == 36

@@ -1,0 +1,104 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from ancut_tcga import InputError, Result, Settings
+from ancut_tcga.changes import describe_changes, moved_genes
+from ancut_tcga.folder import whole_folder
+from ancut_tcga.tsv import read_tsv, write_tsv
+from support import FROZEN, tables_in
+
+
+def test_folder_has_the_promised_columns(demo_folder):
+    promised = {
+        "clusters": "gene cluster stability selection_frequency",
+        "enrichment": "cluster go_id term p fdr",
+        "prescreen": "gene coef se p fdr",
+        "gap": "k gap se",
+        "samples": "sample patient used reason",
+    }
+    for name, columns in promised.items():
+        assert (demo_folder / f"{name}.tsv").read_text().split()[
+            : len(columns.split())
+        ] == columns.split()
+    assert (
+        len(list(demo_folder.glob("figures/*.png")))
+        == len(list(demo_folder.glob("figures/*.pdf")))
+        == 10
+    )
+    sets = [line.split("\t") for line in (demo_folder / "clusters.gmt").read_text().splitlines()]
+    sizes = pd.read_csv(demo_folder / "clusters.tsv", sep="\t").cluster.value_counts()
+    assert [len(fields) - 2 for fields in sets] == sizes.tolist()
+    assert sizes.index.tolist() == [1, 2, 3, 4]
+
+
+def test_every_column_is_documented(demo_result):
+    manual = (Path(__file__).parents[1] / "docs" / "outputs.md").read_text()
+    for name, table in demo_result.tables.items():
+        assert f"`{name}.tsv`" in manual
+        assert not [x for x in table if f"`{x}`" not in manual and not x.startswith("cluster_")]
+
+
+def test_loads_back_whole(demo_result, demo_folder):
+    loaded = Result.load(demo_folder)
+    assert loaded.summary() == demo_result.summary()
+    pd.testing.assert_frame_equal(loaded.expression, demo_result.expression)
+    assert tables_in(loaded.save("again")) == tables_in(demo_folder)
+
+
+def test_format_1_still_opens():
+    stored = FROZEN / "format-1"
+    result = Result.load(stored / "result")
+    assert result.k == Settings.read(stored / "settings.toml").k == 2
+    assert tables_in(result.save("again")) == tables_in(stored / "result")
+
+
+def test_later_format_is_refused(demo_folder):
+    manifest = Path(shutil.copytree(demo_folder, "later"), "manifest.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 2}))
+    with pytest.raises(InputError, match="Upgrade"):
+        Result.load("later")
+
+
+def test_replaces_only_a_result_and_only_when_asked(demo_folder):
+    Path("mine").mkdir()
+    Path("mine/manifest.json").write_text("{}")
+    shutil.copytree(demo_folder, "old")
+    for folder, overwrite in (("mine", False), ("mine", True), ("old", False), (".", True)):
+        with pytest.raises(InputError), whole_folder(Path(folder), overwrite):
+            pass
+    with pytest.raises(ZeroDivisionError), whole_folder(Path("old"), True):
+        raise ZeroDivisionError
+    assert tables_in("old") == tables_in(demo_folder)
+    with whole_folder(Path("old"), True) as draft:
+        (draft / "new").touch()
+    assert sorted(map(str, Path().rglob("*"))) == ["mine", "mine/manifest.json", "old", "old/new"]
+
+
+def test_text_stays_text_in_tables():
+    table = pd.DataFrame(
+        {"gene": ["=1+1", "+x", "-x", "@x", "'x", "NA", "007", "a\tb"], "coef": -1.23456789}
+    )
+    write_tsv(table, Path("t.tsv"))
+    assert Path("t.tsv").read_text().splitlines()[1] == "'=1+1\t-1.23457"
+    assert not pd.read_csv("t.tsv", sep="\t", na_filter=False).gene.str.match("[=+@-]").any()
+    assert read_tsv(Path("t.tsv")).gene.tolist() == table.gene.tolist()
+
+
+def test_changes_ignore_renumbering(demo_result):
+    genes = demo_result.clusters.assign(cluster=5 - demo_result.clusters.cluster)
+    genes.loc[0, "cluster"] = 1
+    terms = demo_result.enrichment.query("term != 'pigmentation'")
+    after = replace(
+        demo_result,
+        tables=demo_result.tables | {"clusters": genes, "enrichment": terms},
+        expression=demo_result.expression[1:],
+    )
+    assert moved_genes(demo_result, after) == [genes.gene[0]]
+    text = "\n".join(describe_changes(demo_result, after))
+    assert "Samples gained: none; lost: 1 (SIM-004-T)" in text
+    assert "terms gained: none; lost: 1 (pigmentation)" in text
