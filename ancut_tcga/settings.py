@@ -6,7 +6,15 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
 
 from . import limits
 from .errors import InputError
@@ -17,6 +25,8 @@ BUILT_IN_REGULATORS = ("cna", "methylation", "mirna")
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _Upper = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
 _Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) else v)]
+# Lets the form take a number typed over the word, and not only under its own tab.
+_WordOrNumber = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}]})
 _SampleType = Annotated[Literal["primary", "metastatic", "recurrent"], _Lower]
 
 # "auto" stands for the preset's choice. A form submits every field, so an ordinary default could
@@ -54,8 +64,8 @@ class Settings(BaseModel):
     preset: Annotated[Literal["default", "paper"], _Lower] = _setting(
         "default", "paper is the published analysis. It decides each setting left at auto."
     )
-    k: Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)] = _setting(
-        "gap", "The number of clusters, or gap to choose it by the GAP statistic."
+    k: Annotated[Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)], _Lower, _WordOrNumber] = (
+        _setting("gap", "The number of clusters, or gap to choose it by the GAP statistic.")
     )
     top_genes: int = _setting(
         1000, "How many genes the screen keeps.", ge=10, le=limits.GENES_TO_CLUSTER
@@ -107,8 +117,10 @@ class Settings(BaseModel):
     go_folder: _Text = _setting("", "A GO release downloaded by hand: go-basic.obo and the GAF.")
     hgnc_file: _Text = _setting("", "HGNC's complete set, downloaded by hand.")
 
-    alpha: Literal["cv"] | Annotated[float, Field(ge=0, le=1)] = _setting(
-        "cv", "The elastic net's mix, from 0 (ridge) to 1 (lasso), or cv to cross-validate it."
+    alpha: Annotated[Literal["cv"] | Annotated[float, Field(ge=0, le=1)], _Lower, _WordOrNumber] = (
+        _setting(
+            "cv", "The elastic net's mix, from 0 (ridge) to 1 (lasso), or cv to cross-validate it."
+        )
     )
     similarity: Annotated[
         Literal["auto", "correlation", "euclidean", "absolute", "gaussian"], _Lower

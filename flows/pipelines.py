@@ -1,5 +1,6 @@
 """The Prefect flows: one cohort, many cohorts, and the simulation study."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -21,6 +22,9 @@ from .options import BatchOptions, RunOptions, SimulationOptions
 from .simulate import simulate
 from .tasks import Tasks, failed, recorded_tasks
 
+# Prefect sends this logger's lines to the UI, but leaves its level alone.
+logging.getLogger("ancut_tcga").setLevel(logging.INFO)
+
 
 def _run_name() -> str:
     return cohort_name(Settings.model_validate(flow_run.parameters["settings"]))
@@ -36,7 +40,8 @@ def analysis_flow(settings: Settings, options: RunOptions = RunOptions()) -> Any
         except EXPECTED as error:
             return failed(error)
     name = "SiteDown" if outcome.site_down else "Completed" if outcome.computed else "Unchanged"
-    return Completed(name=name, message=outcome.text, data=outcome.text)
+    brief = outcome.text.splitlines()[-1] if outcome.computed else outcome.text
+    return Completed(name=name, message=brief, data=outcome.text)
 
 
 @flow(name="ancut-batch", persist_result=False)

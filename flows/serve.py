@@ -31,7 +31,7 @@ def serve(each: list[Settings], cron: str, timezone: str, host: str, port: int) 
             ),
             _deployment(simulation_flow, "simulation", {}),
         ]
-        when = f'"{cron}" ({timezone}) for {", ".join(s.slug or "" for s in schedules)}'
+        when = f'"{cron}" ({timezone}) for {", ".join(map(cohort_name, each))}'
         print(f"Prefect UI: {address}\nSchedule: {when if schedules else 'none'}", flush=True)
         print("Press Ctrl-C to stop.", flush=True)
         # One run at a time: each uses every core.

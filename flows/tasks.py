@@ -42,6 +42,7 @@ class Tasks:
         self.count += 1
         # Prefect formats a run's name, and refuses these characters in a task's.
         plain = name.translate(dict.fromkeys(map(ord, "{}/%&<>"), "_"))
+        stage.__name__ = plain  # what the Dask dashboard shows
         return Task(stage, plain, task_run_name=plain, cache_policy=NO_CACHE, persist_result=False)
 
     def __call__(self, name: str, function: Callable[..., Value], *inputs: Any) -> Value:

@@ -147,7 +147,7 @@ def cross_validate(
         if alpha == 0:
             errors = _ridge_errors(folds, genes, grid)
         else:
-            errors = _sparse_errors(folds, genes, grid, alpha)
+            errors = sparse_errors(folds, genes, grid, alpha)
         best = int(np.argmin(errors))
         if errors[best] >= least:
             break
@@ -175,7 +175,7 @@ def _ridge_errors(folds: list[Fold], genes: np.ndarray, grid: np.ndarray) -> np.
     return np.sum(thread_map(fold_errors, folds), axis=0)
 
 
-def _sparse_errors(
+def sparse_errors(
     folds: list[Fold], genes: np.ndarray, grid: np.ndarray, alpha: float
 ) -> np.ndarray:
     """Held-out errors down the grid, until they rise: the dense end is slow, and overfits."""

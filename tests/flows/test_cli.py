@@ -29,7 +29,7 @@ def test_prefect_and_the_number_of_cores_change_nothing(site):
     ("arguments", "status", "message"),
     [
         (["run", "SKMC"], 2, "Did you mean SKCM"),
-        (["run", "SKCM", "--k", "0"], 2, "k = 0"),
+        (["run", "SKCM", "--k", "0"], 2, "Bad setting k"),
         (["run", "SKCM", "--topgenes", "9"], 2, "--topgenes"),
         (["run", "--no-prefect"], 2, "Name a cohort"),
         (["run", "--expression", "absent.tsv", "--no-prefect"], 2, "absent.tsv"),

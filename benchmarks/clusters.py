@@ -1,0 +1,89 @@
+"""Cluster quality on real cohorts: halve the patients ten times, and cluster each half at K = 4."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import HERE, reference
+from sklearn.metrics import adjusted_rand_score
+
+from ancut_tcga import ANCut, Settings
+from ancut_tcga.analysis import prepare_cohort
+from ancut_tcga.cluster import baselines
+from ancut_tcga.cohort.regulators import build_matrices
+from ancut_tcga.cohort.screen import Screen, rank_genes
+from ancut_tcga.ontology.annotations import Annotations, read_annotations
+from ancut_tcga.ontology.enrichment import count_enriched
+from ancut_tcga.sources.inputs import fetch_sources
+from ancut_tcga.sources.sites import Sites
+from ancut_tcga.stages import Stages
+
+K, HALVINGS = 4, 10
+# Cohort, screen and genes kept. The first two are the main comparison.
+GENE_SETS = (
+    ("SKCM", "cox", 450),
+    ("UVM", "cox", 450),
+    ("CHOL", "cox", 450),
+    ("SKCM", "cox", 1000),
+    ("UVM", "variance", 450),
+)
+
+
+def gene_sets(data: Path) -> Iterator[tuple[str, pd.DataFrame, np.ndarray, Annotations]]:
+    sites = Sites.from_environment()
+    for name, screen, top in GENE_SETS:
+        settings = Settings().changed(cohort=name, screen=screen).resolved()
+        sources = fetch_sources(settings, sites)
+        names, _, cohort, expression = prepare_cohort(settings, sources, Stages(sites.cache))
+        go = read_annotations(sources, names, settings, sites.cache)
+        genes = rank_genes(Screen.of(cohort, expression.values)).index[:top]
+        matrices = build_matrices(
+            expression.values[genes[genes.isin(go.genes)]], cohort.regulators, None
+        )
+        y, x = matrices.expression, matrices.regulators
+        if (name, screen, top) == GENE_SETS[0]:
+            y, x = reference(data, "expression"), reference(data, "cna").to_numpy()
+        yield f"{name} {screen} {top}", y, x, go
+
+
+def cluster_half(y: np.ndarray, x: np.ndarray, seed: int) -> dict[str, np.ndarray]:
+    shuffled = np.random.default_rng(seed).permutation(x)
+    published = ANCut(K, objective="published", similarity="euclidean", random_state=seed)
+    return {
+        "default": ANCut(K, random_state=seed).fit_predict(y, x),
+        "default, shuffled copy number": ANCut(K, random_state=seed).fit_predict(y, shuffled),
+        "normalized": ANCut(K, objective="normalized", random_state=seed).fit_predict(y, x),
+        "published": published.fit_predict(y, x),
+        "plain NCut": baselines.ncut(y, K, seed),
+        "K-means": baselines.kmeans(y, K, seed),
+        "spectral": baselines.spectral(y, K, seed),
+    }
+
+
+def main(data: Path) -> None:
+    scores = {}
+    for name, frame, x, go in gene_sets(data):
+        y = frame.to_numpy()
+        orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(HALVINGS)]
+        halves = [half for order in orders for half in np.array_split(order, 2)]
+        found = [cluster_half(y[rows], x[rows], seed) for seed, rows in enumerate(halves)]
+        files = [f"half{number}" for number in range(len(halves))]
+        for file, rows in zip(files, halves, strict=True):
+            np.savetxt(file, y[rows])
+        subprocess.run(["Rscript", HERE / "wgcna.R", *files], check=True, capture_output=True)
+        for labels, file in zip(found, files, strict=True):
+            labels["WGCNA, its own K"] = pd.factorize(np.loadtxt(f"{file}.modules"))[0]
+        known = frame.columns.isin(go.genes)
+        for method in found[0]:
+            each = [labels[method] for labels in found]
+            agreement = np.mean(list(map(adjusted_rand_score, each[::2], each[1::2])))
+            terms = np.mean([count_enriched(go, frame.columns[known], x[known]) for x in each])
+            scores[method, name] = agreement, terms
+    table = pd.DataFrame(scores, ["agreement", "terms"]).T.unstack(sort=False)
+    for measure in ("agreement", "terms"):
+        part = table[measure]
+        print(
+            f"\n{measure}\n{part.assign(first_two=part.iloc[:, :2].mean(axis=1)).round(3).to_string()}"
+        )

@@ -1,0 +1,20 @@
+"""Run the benchmarks: python benchmarks/run.py [speed] [clusters] [scale] [interfaces]
+
+ANCUT_TCGA_TEST_DATA names the folder of real data; docs/benchmarks.md says what else is needed.
+"""
+
+import sys
+from importlib import import_module
+
+from harness import workspace
+
+PARTS = ("speed", "clusters", "scale", "interfaces")
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or PARTS
+    if not set(chosen) <= set(PARTS):
+        sys.exit(__doc__)
+    with workspace() as data:
+        for part in chosen:
+            print(f"\n## {part}", flush=True)
+            import_module(part).main(data)

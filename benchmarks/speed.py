@@ -1,0 +1,79 @@
+"""Our time beside the peers', in the same run."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import COMMAND, HERE, median_seconds, reference, seconds, show
+from sklearn.linear_model import enet_path
+
+from ancut_tcga import ANCut, cox_screen
+from ancut_tcga.cluster import regulation
+from ancut_tcga.columns import standardize
+
+_ALPHA = 0.5
+
+
+def main(data: Path) -> None:
+    y, x = (standardize(reference(data, name).to_numpy()) for name in ("expression", "cna"))
+    rng = np.random.default_rng(0)
+    genes = rng.normal(size=(366, 20_000))
+    survival = pd.DataFrame(
+        {"time": np.ceil(rng.exponential(60, 366)), "event": rng.binomial(1, 0.52, 366)}
+    )
+    genes.T.tofile("genes.f64")
+    survival.to_csv("survival.tsv", sep="\t", index=False)
+    command = [
+        "Rscript",
+        HERE / "peers.R",
+        data / "reference" / "skcm",
+        ".",
+        "glmnet",
+        "coxph",
+        "clusgap",
+    ]
+    r = {
+        k: float(v)
+        for k, v in map(str.split, subprocess.check_output(command, text=True).splitlines())
+    }
+
+    # scikit-learn gets exactly the penalties that our path visits before it stops.
+    grid, folds = regulation.penalty_grid(y, x, _ALPHA), regulation.make_folds(y, x, 0)
+    grid = grid[: len(regulation.sparse_errors(folds, np.arange(y.shape[1]), grid, _ALPHA))]
+
+    def scikit_learn() -> None:
+        for fold in folds:
+            train = np.asfortranarray(fold.design.x)
+            gram = np.ascontiguousarray(train.T @ train)
+            for gene in range(y.shape[1]):
+                target = fold.y_train[:, gene].astype(float)
+                path = enet_path(
+                    train,
+                    target,
+                    l1_ratio=_ALPHA,
+                    alphas=grid,
+                    precompute=gram,
+                    Xy=train.T @ target,
+                    check_input=False,
+                )[1]
+                np.square(fold.x_test @ path - fold.y_test[:, [gene]]).sum(axis=0)
+
+    def ours() -> None:
+        regulation.cross_validate(y, x, regulation.make_folds(y, x, 0), [_ALPHA])
+
+    pipeline = [*COMMAND, "run", "SKCM", "--top-genes", 450, "--no-prefect", "--recompute"]
+    rows = {
+        "ANCut fit | cv.glmnet, grouped penalty": (
+            seconds(lambda: ANCut(4, random_state=0).fit(y, x)),
+            r["glmnet"],
+        ),
+        "cross-validation | scikit-learn, per gene": (seconds(ours), seconds(scikit_learn, 3)),
+        "cox_screen | coxph.fit loop": (
+            seconds(lambda: cox_screen(genes, *survival.to_numpy().T)),
+            r["coxph"],
+        ),
+        "whole run | those two and clusGap": (median_seconds(*pipeline), sum(r.values())),
+    }
+    table = pd.DataFrame(rows, ["ours, s", "peer, s"]).T
+    show(table.assign(ratio=table["peer, s"] / table["ours, s"]))
