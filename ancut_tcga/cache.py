@@ -48,7 +48,7 @@ class Cache:
         return cls(Path(os.environ.get("ANCUT_TCGA_CACHE") or "data_cache").expanduser().absolute())
 
     def lock(self, name: str) -> FileLock:
-        return FileLock(self._folder("locks") / name)
+        return FileLock(self._folder("locks") / f"{name}.ancut-lock")
 
     def find(self, kind: str, name: str) -> Path | None:
         for path in self._versions(kind, name):
@@ -111,6 +111,9 @@ class Cache:
         ]
         for entry in stale:
             entry.path.unlink(missing_ok=True)
+        for lock in (self.root / "locks").glob("*.ancut-lock"):
+            if time.time() - lock.stat().st_mtime > _DAY:
+                lock.unlink(missing_ok=True)
         return stale
 
     def _versions(self, kind: str, name: str) -> list[Path]:

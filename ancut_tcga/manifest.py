@@ -4,34 +4,19 @@ import platform
 from datetime import UTC, datetime
 from typing import Any
 
-import pandas as pd
-
-from .cluster.gap import GapChoice
-from .cluster.graph import Partition
-from .cluster.method import Views
-from .cluster.regulation import Regulation
-from .cohort.merge import Cohort
-from .cohort.regulators import Matrices
-from .cohort.transform import Expression
-from .cohort.validation import Validation
+from .clustered import Clustered
 from .fingerprint import code_version, package_versions
 from .folder import FORMAT_VERSION
 from .multiple_testing import FDR_LEVEL
 from .settings import Settings
 from .sources.inputs import Sources, cohort_name, run_key
-from .sources.study import StudyNotes
 from .stages import Stages
 
 
 def build_manifest(
-    settings: Settings,
-    sources: Sources,
-    study: StudyNotes,
-    go_release: str,
-    counts: dict[str, Any],
-    model: dict[str, Any],
-    run: Stages,
+    settings: Settings, sources: Sources, found: Clustered, survival_p: float | None, run: Stages
 ) -> dict[str, Any]:
+    study = found.study
     return {
         "format_version": FORMAT_VERSION,
         "cohort": cohort_name(settings),
@@ -42,23 +27,19 @@ def build_manifest(
         "settings": settings.model_dump(),
         "seed": settings.seed,
         "inputs": [source.record() for source in sources.all()],
-        "go_release": go_release,
+        "go_release": found.go.release,
         "packages": {"python": platform.python_version(), **package_versions()},
         "code_version": code_version(),
-        "counts": counts,
-        "model": model,
+        "counts": _counts(found),
+        "model": _model(found, survival_p),
         "timings": run.timings,
         "reused": run.reused,
     }
 
 
-def stage_counts(
-    study: StudyNotes,
-    cohort: Cohort,
-    expression: Expression,
-    prescreen: pd.DataFrame,
-    data: Matrices,
-) -> dict[str, Any]:
+def _counts(found: Clustered) -> dict[str, Any]:
+    study, cohort, expression = found.study, found.cohort, found.expression
+    prescreen, data = found.prescreen, found.data
     survival, used = cohort.survival, cohort.samples[cohort.samples.used]
     fitted = survival is not None
     return {
@@ -79,25 +60,19 @@ def stage_counts(
     }
 
 
-def model_summary(
-    cohort: Cohort,
-    regulation: Regulation,
-    views: Views,
-    gap: GapChoice | None,
-    clusters: Partition,
-    validation: Validation | None,
-) -> dict[str, Any]:
+def _model(found: Clustered, survival_p: float | None) -> dict[str, Any]:
+    regulation, gap = found.regulation, found.gap
     return {
-        "k": int(clusters.labels.max()) + 1,
+        "k": found.k,
         "close_k": gap.close if gap else [],
         "gap_still_rising": bool(gap and gap.still_rising),
-        "objective": clusters.objective,
+        "objective": found.clusters.objective,
         "assisted": regulation.assisted,
         "association_p": regulation.association_p,
         "alpha": regulation.alpha,
         "lambda": regulation.penalty,
         "mean_r2": float(regulation.r2.mean()),
-        "regulated_weight": views.weight if regulation.assisted else 0.0,
-        "survival_columns": cohort.survival_columns,
-        "survival_p": validation.p if validation else None,
+        "regulated_weight": found.views.weight if regulation.assisted else 0.0,
+        "survival_columns": found.cohort.survival_columns,
+        "survival_p": survival_p,
     }

@@ -62,19 +62,24 @@ def cluster_half(y: np.ndarray, x: np.ndarray, seed: int) -> dict[str, np.ndarra
     }
 
 
+def wgcna(matrices: list[np.ndarray]) -> list[np.ndarray]:
+    files = [f"half{number}" for number in range(len(matrices))]
+    for file, matrix in zip(files, matrices, strict=True):
+        np.savetxt(file, matrix)
+    subprocess.run(["Rscript", HERE / "wgcna.R", *files], check=True, capture_output=True)
+    return [pd.factorize(np.loadtxt(f"{file}.modules"))[0] for file in files]
+
+
 def main(data: Path) -> None:
     scores = {}
-    for name, frame, x, go in gene_sets(data):
+    for number, (name, frame, x, go) in enumerate(gene_sets(data)):
         y = frame.to_numpy()
         orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(HALVINGS)]
         halves = [half for order in orders for half in np.array_split(order, 2)]
         found = [cluster_half(y[rows], x[rows], seed) for seed, rows in enumerate(halves)]
-        files = [f"half{number}" for number in range(len(halves))]
-        for file, rows in zip(files, halves, strict=True):
-            np.savetxt(file, y[rows])
-        subprocess.run(["Rscript", HERE / "wgcna.R", *files], check=True, capture_output=True)
-        for labels, file in zip(found, files, strict=True):
-            labels["WGCNA, its own K"] = pd.factorize(np.loadtxt(f"{file}.modules"))[0]
+        if number < 2:  # it is slow
+            for labels, modules in zip(found, wgcna([y[rows] for rows in halves]), strict=True):
+                labels["WGCNA, its own K"] = modules
         known = frame.columns.isin(go.genes)
         for method in found[0]:
             each = [labels[method] for labels in found]
@@ -84,6 +89,5 @@ def main(data: Path) -> None:
     table = pd.DataFrame(scores, ["agreement", "terms"]).T.unstack(sort=False)
     for measure in ("agreement", "terms"):
         part = table[measure]
-        print(
-            f"\n{measure}\n{part.assign(first_two=part.iloc[:, :2].mean(axis=1)).round(3).to_string()}"
-        )
+        part = part.assign(first_two=part.iloc[:, :2].mean(axis=1))
+        print(f"\n{measure}\n{part.round(3).to_string()}")

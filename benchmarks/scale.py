@@ -17,8 +17,10 @@ assert error(data.labels, labels) < 0.05
 """
 
 
-def run(name: str, *arguments: object) -> dict[str, float]:
-    elapsed, peak = measured(*COMMAND, "run", *arguments, "--no-prefect", "--out", name)
+def run(name: str, *arguments: object, **environment: str) -> dict[str, float]:
+    elapsed, peak = measured(
+        *COMMAND, "run", *arguments, "--no-prefect", "--out", name, **environment
+    )
     timings = json.loads(Path(name, "manifest.json").read_text())["timings"]
     return timings | {"whole run, s": elapsed, "peak memory, GB": peak}
 
@@ -31,18 +33,14 @@ def main(data: Path) -> None:
     measured(*COMMAND, "run", "SKCM", "--no-prefect")  # compiles, and caches GO and HGNC
     columns = {
         "usual": run("a", "usual_size"),
-        "from a file": run("b", hub / "usual_size.tar.gz", "--recompute"),
+        "from a file": run("b", hub / "usual_size.tar.gz", ANCUT_TCGA_CACHE="another"),
         "unchanged": run("c", "usual_size"),
         "BRCA size": run("d", "brca_size"),
         "10 x samples": run("e", "many_samples"),
         "10 x genes": run("f", "usual_size", "--top-genes", 10_000),
     }
     show(pd.DataFrame(columns))
-    print(
-        f"gzip -dc on the usual archive: {measured('gzip', '-dc', hub / 'usual_size.tar.gz')[0]:.2f} s"
-    )
-    print(
-        "8,000 genes and regulators: {:.1f} s, {:.2f} GB".format(
-            *measured(sys.executable, "-c", _FIT_8000)
-        )
-    )
+    unzip = measured("gzip", "-dc", hub / "usual_size.tar.gz")[0]
+    print(f"gzip -dc on the usual archive: {unzip:.2f} s")
+    elapsed, peak = measured(sys.executable, "-c", _FIT_8000)
+    print(f"8,000 genes and regulators: {elapsed:.1f} s, {peak:.2f} GB")

@@ -9,7 +9,7 @@ from harness import COMMAND, HERE, median_seconds, reference, seconds, show
 from sklearn.linear_model import enet_path
 
 from ancut_tcga import ANCut, cox_screen
-from ancut_tcga.cluster import regulation
+from ancut_tcga.cluster import tuning
 from ancut_tcga.columns import standardize
 
 _ALPHA = 0.5
@@ -39,8 +39,8 @@ def main(data: Path) -> None:
     }
 
     # scikit-learn gets exactly the penalties that our path visits before it stops.
-    grid, folds = regulation.penalty_grid(y, x, _ALPHA), regulation.make_folds(y, x, 0)
-    grid = grid[: len(regulation.sparse_errors(folds, np.arange(y.shape[1]), grid, _ALPHA))]
+    grid, folds = tuning.penalty_grid(y, x, _ALPHA), tuning.make_folds(y, x, 0)
+    grid = grid[: len(tuning.sparse_errors(folds, np.arange(y.shape[1]), grid, _ALPHA))]
 
     def scikit_learn() -> None:
         for fold in folds:
@@ -60,7 +60,7 @@ def main(data: Path) -> None:
                 np.square(fold.x_test @ path - fold.y_test[:, [gene]]).sum(axis=0)
 
     def ours() -> None:
-        regulation.cross_validate(y, x, regulation.make_folds(y, x, 0), [_ALPHA])
+        tuning.cross_validate(y, x, tuning.make_folds(y, x, 0), [_ALPHA])
 
     pipeline = [*COMMAND, "run", "SKCM", "--top-genes", 450, "--no-prefect", "--recompute"]
     rows = {

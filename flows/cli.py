@@ -1,5 +1,7 @@
 """The command line. Heavy imports wait inside the commands, so that `--help` is instant."""
 
+import atexit
+import gc
 import logging
 import sys
 from pathlib import Path
@@ -207,6 +209,9 @@ def _show_progress() -> None:
 
 def main() -> None:
     _show_progress()
+    # The libraries make millions of lasting objects, which the collector would keep walking.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(exit_on_error=False, print_error=False)
     except CycloptsError as error:

@@ -143,7 +143,7 @@ def _started(
 
 
 def _flush() -> None:
-    """Prefect sends logs and events in the background, and would do so after the server has gone."""
+    """Prefect sends logs and events in the background, and would outlast the server."""
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
 

@@ -51,7 +51,7 @@ class Tasks:
 
 @contextmanager
 def recorded_tasks() -> Iterator[Tasks]:
-    """Waits, at the end, until the server has every task: records still in transit would be lost."""
+    """Waits, at the end, until the server has every task: records in transit would be lost."""
     tasks = Tasks()
     try:
         yield tasks

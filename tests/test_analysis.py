@@ -82,14 +82,14 @@ def test_each_change_recomputes_exactly_its_stages(site):
     def recomputed(**changes):
         manifest = analyze("SKCM", **QUICK | changes).manifest
         stages = set(manifest["timings"]) - set(manifest["reused"])
-        return {stage for stage in stages if not stage.startswith(("Read", "Download"))}
+        return {stage for stage in stages if not stage.startswith(("Read", "Download", "Merge"))}
 
     everything = recomputed()
     assert recomputed() == set()
     assert recomputed(recompute=True) == everything
     assert recomputed(permutations=49) == {"Cross-validate survival"}
     before_k = {
-        *("Merge by sample", "Transform and impute", "Prescreen the genes", "Stack the regulators"),
+        *("Transform and impute", "Prescreen the genes", "Stack the regulators"),
         *("Fit the regulation", "Repeat the screen", "Cross-validate survival"),
     }
     assert recomputed(k=3) == everything - before_k

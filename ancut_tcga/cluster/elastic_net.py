@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
-_MAX_SWEEPS = 20_000
+_MAX_ROUNDS, _MAX_SWEEPS = 200, 200
 
 
 class Design:
@@ -19,10 +19,8 @@ class Design:
         self.x = x
 
     @cached_property
-    def gram(self) -> np.ndarray:
-        # Single precision halves the memory traffic that bounds coordinate descent.
-        x = self.x.astype(np.float32)
-        return x.T @ x / np.float32(len(x))
+    def rows(self) -> np.ndarray:
+        return _as_rows(self.x)
 
     @cached_property
     def spectrum(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -33,6 +31,14 @@ class Design:
             return x.T @ vectors / n, np.maximum(values, 0), vectors.T
         values, vectors = np.linalg.eigh(x.T @ x / n)
         return vectors, np.maximum(values, 0), vectors.T @ x.T / n
+
+
+def _as_rows(matrix: np.ndarray) -> np.ndarray:
+    """Transposed, over the root of n, in single precision, and padded to whole vector registers."""
+    samples = len(matrix)
+    rows = np.zeros((matrix.shape[1], samples + -samples % 32), np.float32)
+    rows[:, :samples] = matrix.T / np.float32(np.sqrt(samples))
+    return rows
 
 
 class RidgePath:
@@ -47,57 +53,74 @@ class RidgePath:
 
 
 class SparsePath:
-    """Coordinate descent at alpha > 0. Each penalty starts from the solution before it."""
+    """Coordinate descent at alpha > 0. Each penalty starts from the solution before it.
+
+    One matrix product finds the regulators that each gene might use, and the descent then visits
+    those alone.
+    """
 
     def __init__(self, design: Design, y: np.ndarray, alpha: float, tolerance: float) -> None:
-        self.gram, self.alpha, self.tolerance = design.gram, alpha, tolerance
-        self.gradient = y.T.astype(np.float32) @ design.x.astype(np.float32) / np.float32(len(y))
-        self.current = np.zeros_like(self.gradient)
+        self.rows, self.alpha, self.tolerance = design.rows, alpha, tolerance
+        self.norms = np.einsum("ij,ij->i", self.rows, self.rows)
+        self.residuals = _as_rows(y)
+        self.gradients = self.residuals @ self.rows.T
+        self.current = np.zeros_like(self.gradients)
 
     def coefficients(self, penalty: float) -> np.ndarray:
-        lasso, ridge = penalty * self.alpha, penalty * (1 - self.alpha)
-        _descend(self.gram, self.gradient, self.current, lasso, ridge, self.tolerance)
+        limits = np.array([penalty * self.alpha, penalty * (1 - self.alpha), self.tolerance], "f4")
+        genes = np.arange(len(self.current))
+        for _ in range(_MAX_ROUNDS):
+            state = self.residuals, self.gradients, self.current
+            genes = genes[_descend(self.rows, self.norms, *state, genes, *limits)]
+            if not len(genes):
+                break
+            self.gradients[genes] = self.residuals[genes] @ self.rows.T
         return self.current.T
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _descend(
-    gram: np.ndarray,
+    rows: np.ndarray,
+    norms: np.ndarray,
+    residuals: np.ndarray,
     gradients: np.ndarray,
     coefficients: np.ndarray,
+    genes: np.ndarray,
     lasso: float,
     ridge: float,
     tolerance: float,
-) -> None:
-    """Update `coefficients` and `gradients` = X'(y - Xb) / n, both genes x regulators, in place."""
-    width = len(gram)
-    active = np.empty(width, np.uint32)
-    lasso32 = np.float32(lasso)
-    scale = np.empty(width, np.float32)
-    for j in range(width):
-        scale[j] = 1 / (gram[j, j] + ridge) if gram[j, j] > 0 else 0
-    for gene in range(len(coefficients)):
-        b, gradient = coefficients[gene], gradients[gene]
-        count, settled = 0, True
+) -> np.ndarray:
+    """Improve `coefficients` and `residuals` of `genes` in place; return which of them moved."""
+    width, samples = rows.shape
+    active, moved = np.empty(width, np.uint32), np.zeros(len(genes), np.bool_)
+    before = np.empty(samples, np.float32)
+    for number, gene in enumerate(genes):
+        b, residual, gradient = coefficients[gene], residuals[gene], gradients[gene]
+        count = 0
+        for j in range(width):
+            active[count] = j
+            count += (b[j] != 0) | (abs(gradient[j]) > lasso)
         for _ in range(_MAX_SWEEPS):
-            rescanned = settled
-            if rescanned:
-                count = 0
-                for j in range(width):
-                    active[count] = j
-                    count += (b[j] != 0) | (abs(gradient[j]) > lasso32)
-            largest = np.float32(0)
+            for i in range(samples):
+                before[i] = residual[i]
+            kept = 0
             for position in range(count):
                 j = active[position]
-                pull = gradient[j] + gram[j, j] * b[j]
-                updated = (pull - min(max(pull, -lasso32), lasso32)) * scale[j]
-                step = updated - b[j]
-                # A step too small to count is not worth a pass over the gradient.
-                if abs(step) > tolerance / 4 or (updated == 0 and step != 0):
-                    b[j] = updated
-                    for other in range(width):
-                        gradient[other] -= step * gram[j, other]
-                    largest = max(largest, abs(step))
-            settled = largest < tolerance
-            if settled and rescanned:
+                pull = norms[j] * b[j]
+                for i in range(samples):
+                    pull += rows[j, i] * residual[i]
+                step = (pull - min(max(pull, -lasso), lasso)) / (norms[j] + ridge) - b[j]
+                if step != 0:
+                    b[j] += step
+                    for i in range(samples):
+                        residual[i] -= step * rows[j, i]
+                active[kept] = j
+                kept += b[j] != 0
+            count, change = kept, np.float32(0)
+            for i in range(samples):
+                change += (residual[i] - before[i]) ** 2
+            # Twin regulators trade weight for hundreds of sweeps after the fit has settled.
+            if change < tolerance**2:
                 break
+            moved[number] = True
+    return moved

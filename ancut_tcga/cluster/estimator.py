@@ -136,7 +136,8 @@ def _checked_expression(expression: ArrayLike) -> np.ndarray:
     if not MIN_SAMPLES <= samples <= limits.SAMPLES or not 2 <= genes <= limits.GENES_TO_CLUSTER:
         raise InputError(
             f"expression has {samples} samples (rows) and {genes} genes (columns). The limits are "
-            f"{MIN_SAMPLES} to {limits.SAMPLES:,} samples, and 2 to {limits.GENES_TO_CLUSTER:,} genes."
+            f"{MIN_SAMPLES} to {limits.SAMPLES:,} samples, "
+            f"and 2 to {limits.GENES_TO_CLUSTER:,} genes."
         )
     if (constant := np.flatnonzero(np.ptp(y, axis=0) == 0)).size:
         name = getattr(expression, "columns", range(genes))[constant[0]]

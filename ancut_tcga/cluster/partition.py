@@ -62,7 +62,7 @@ def cut_score(
 def seed_from(random_state: Seed) -> int:
     if isinstance(random_state, Integral):
         return int(random_state)
-    return int(np.random.default_rng(random_state).integers(2**32))  # type: ignore[arg-type]
+    return int(np.random.default_rng(random_state).integers(2**32))
 
 
 def check_cluster_count(k: object, most: int) -> None:

@@ -24,7 +24,7 @@ _COLORECTAL_WORDS = {"COAD": r"\b(?:COAD|COLON)\b", "READ": r"\b(?:READ|RECTUM|R
 def failed_filters(
     clinical: Clinical, samples: pd.DataFrame, filters: list[str]
 ) -> dict[str, pd.Series]:
-    """Per filter, the samples that fail it. A missing value fails; equalities on a column add up."""
+    """Per filter, the samples that fail it. Missing values fail; a column's equalities add up."""
     wanted: dict[tuple[str, str], list[str]] = defaultdict(list)
     for text in filters:
         if not (parts := re.fullmatch(r"\s*(.+?)\s*(>=|<=|!=|==?|>|<)\s*(.+?)\s*", text)):

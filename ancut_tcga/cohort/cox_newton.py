@@ -181,7 +181,7 @@ def _advance(
     slopes: np.ndarray,
     variance: np.ndarray,
 ) -> np.ndarray:
-    """Take a step for each of `genes`, or undo half of one that overshot. Returns who still moves."""
+    """Step each of `genes`, or undo half of a step that overshot. Returns who still moves."""
     terms, moving = len(score), np.ones(len(genes), np.bool_)
     step = np.empty(terms)
     for g, gene in enumerate(genes):

@@ -67,7 +67,7 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
         failures[f"no {name} data"] = rows == ABSENT
         failures[f"twice in the {name} data, with different values"] = rows == CONFLICTING
     failures |= failed_filters(clinical, samples, criteria.where)
-    survival, survival_columns = None, {}
+    survival, survival_columns = None, dict[str, str]()
     if criteria.outcome:
         survival, survival_columns = read_survival(clinical, samples, criteria.outcome)
         _check_endpoint_has_values(survival, criteria.outcome)
@@ -96,7 +96,7 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
     reasons = pd.DataFrame(failures).idxmax(axis=1).where(~used, "")
     merged = {
         name: pd.DataFrame(
-            values.to_numpy()[np.ix_(roster.rows[name][used], features[name])],
+            values.to_numpy()[roster.rows[name][used]].compress(features[name], axis=1),
             samples["sample"][used].tolist(),
             values.columns[features[name]],
             copy=False,

@@ -129,7 +129,7 @@ def _columns(clinical: Clinical, outcome: Outcome) -> tuple[Clinical, str, str]:
             if time and event:
                 return scope, time, event
     raise InputError(
-        f"Found no {outcome.endpoint} time and status columns in {clinical.labels or 'the study'}.\n"
+        f"Found no {outcome.endpoint} time and status in {clinical.labels or 'the study'}.\n"
         "Name them with --time-column and --event-column, or use another --endpoint or "
         "--screen variance."
     )

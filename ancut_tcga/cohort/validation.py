@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..cluster.regulation import fold_masks
+from ..cluster.tuning import fold_masks
 from ..columns import standardize
 from ..threads import blocks, thread_map
 

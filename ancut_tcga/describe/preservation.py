@@ -10,7 +10,7 @@ _RANDOM_SETS = 50
 
 
 def preservation(expression: pd.DataFrame, clusters: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """For each cluster (rows of cohort, cluster, gene): its genes' mean correlation in `expression`.
+    """Per cluster (rows of cohort, cluster, gene): its genes' mean correlation in `expression`.
 
     Beside it stand that of random genes, and the difference in their standard deviations.
     """

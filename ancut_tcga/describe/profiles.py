@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..cluster.regulation import Regulation, fold_masks, held_out_r2
+from ..cluster.regulation import Regulation, held_out_r2
+from ..cluster.tuning import fold_masks
 from ..cohort.regulators import Matrices
 from ..columns import correlations, standardize
 from ..threads import serial_blas

@@ -1,4 +1,4 @@
-"""The regulators associated with each cluster. Neighbours share copy number, so they form regions."""
+"""Each cluster's associated regulators, in regions, since neighbours share their copy number."""
 
 import numpy as np
 import pandas as pd

@@ -17,10 +17,10 @@ from ..cache import Cache
 from ..errors import InputError
 from ..fingerprint import fingerprint
 from ..settings import Settings
-from ..sources.download import Source
 from ..sources.hgnc import GeneNames
 from ..sources.inputs import Sources
 from ..sources.parsed import cached_table
+from ..sources.source import Source
 from ..sources.streams import check_is_data, open_unpacked, read_bytes
 
 ROOT = "GO:0008150"

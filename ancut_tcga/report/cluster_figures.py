@@ -1,6 +1,6 @@
 """Figures of the clusters themselves."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
@@ -26,7 +26,7 @@ def similarity(result: "Result") -> Figure:
     views = {"Observed": result.expression, "Regulated": result.regulated}
     for left, (title, frame) in zip((0.25, 2.65), views.items(), strict=True):
         axes, values = add_panel(figure, left, 0.7, 2.1, 2.1), frame[genes.gene].to_numpy()
-        drawn = {"interpolation": "none", "aspect": "auto"}
+        drawn: dict[str, Any] = {"interpolation": "none", "aspect": "auto"}
         image = axes.imshow(correlations(values, values), "RdBu_r", vmin=-1, vmax=1, **drawn)
         axes.imshow(
             strip,

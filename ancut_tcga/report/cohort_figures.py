@@ -1,6 +1,6 @@
 """Figures of the cohort and the screen."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -45,7 +45,12 @@ def volcano(result: "Result") -> Figure | None:
     cluster = genes.gene.map(result.clusters.set_index("gene").cluster)
     height = -np.log10(genes.p.clip(lower=1e-300))
     figure, axes = panel(2.9, top=legend_height(result.k))
-    dots = {"marker": "o", "linestyle": "", "markeredgewidth": 0, "rasterized": True}
+    dots: dict[str, Any] = {
+        "marker": "o",
+        "linestyle": "",
+        "markeredgewidth": 0,
+        "rasterized": True,
+    }
     axes.plot(
         genes.coef[cluster.isna()], height[cluster.isna()], color=GREY, markersize=2.5, **dots
     )

@@ -104,11 +104,12 @@ def _about_clusters(result: "Result") -> Iterator[str]:
     if not model["assisted"]:
         yield (
             "The regulators did not help: they predict nothing about these genes (association "
-            f"p = {model['association_p']:.2g}), so the clusters are plain NCut, on expression alone."
+            f"p = {model['association_p']:.2g}), so the clusters are plain NCut, "
+            "on expression alone."
         )
     if result.k == 1:
         cause = "GAP chose K = 1" if result.settings.k == "gap" else "K was set to 1"
-        yield f"{cause}: the genes are not split into clusters, so there is no enrichment to test."
+        yield f"{cause}: the genes are not split, so there is no enrichment to test."
     elif not clusters.enriched_terms.any():
         yield f"No cluster is enriched for any GO process at FDR < {FDR_LEVEL}."
     if model["gap_still_rising"]:
@@ -119,7 +120,7 @@ def _about_clusters(result: "Result") -> Iterator[str]:
             if len(unstable) > 1
             else f"Cluster {listed(unstable)} is"
         )
-        yield f"{subject} unstable: other halves of the patients group these genes differently."
+        yield f"{subject} unstable: random halves of the patients group the genes otherwise."
 
 
 def _about_survival(result: "Result") -> Iterator[str]:
@@ -169,4 +170,4 @@ def _about_inputs(result: "Result") -> Iterator[str]:
     if settings.gene_list and (
         absent := len(result.tables["prescreen"]) - counts["genes_screened"]
     ):
-        yield f"Left out {counted(absent, 'listed gene')} with no usable expression; see prescreen.tsv."
+        yield f"Left out {counted(absent, 'listed gene')} with no usable expression."

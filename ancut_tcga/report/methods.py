@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..cluster.association import PERMUTATIONS
-from ..cluster.regulation import FOLDS
+from ..cluster.tuning import FOLDS
 from ..cohort.impute import NEIGHBOURS
 from ..cohort.merge import MAX_MISSING
 from ..ontology.enrichment import MIN_TERM_GENES
@@ -96,8 +96,8 @@ def _clusters(result: "Result") -> Iterator[str]:
     )
     if s.objective == "regularized" and model["assisted"]:
         yield (
-            "Half of the cut was taken in the expression that the regulators did not predict, and "
-            f"the regulated similarity had a weight of {model['regulated_weight']:.2f} in the volume."
+            "Half of the cut was taken in the expression that the regulators did not predict; "
+            f"the regulated similarity had weight {model['regulated_weight']:.2f} in the volume."
         )
     if s.k == "gap":
         yield (
@@ -140,7 +140,7 @@ def departures(result: "Result") -> list[str]:
             "entry" in model["survival_columns"]
         ),
         "The paper adjusted for no clinical variable.": bool(s.covariates or s.regress_out),
-        "The paper kept 382 genes with well-defined GO terms, by a rule that it does not state.": True,
+        "The paper kept 382 genes with GO terms, by a rule that it does not state.": True,
         "The paper's only regulator was copy number.": list(s.regulator_files) != ["cna"],
         "The paper cross-validated alpha.": s.alpha != "cv",
         "The paper used the regulators without testing them.": not model["assisted"],

@@ -1,4 +1,4 @@
-"""One look for every figure: sizes that read on a phone, and colours that everyone can tell apart."""
+"""One look for every figure: sizes that read on a phone, and colour-blind safe colours."""
 
 import textwrap
 import threading

@@ -29,7 +29,7 @@ class Case:
 
 
 def cases(selections: list[Selection], coefficients: Coefficients = "tables") -> list[Case]:
-    """`coefficients` is U[0, h], which the printed tables match, U[h/2, h] as in the text, or both."""
+    """Coefficients are U[0, h], which the tables match, U[h/2, h] as in the text, or both."""
     floors = {"tables": [0.0], "text": [0.5], "both": [0.0, 0.5]}[coefficients]
     everything = [case for floor in floors for case in _all_cases(floor)]
     chosen: list[Case] = []

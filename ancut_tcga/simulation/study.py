@@ -95,7 +95,7 @@ def _measures(case: Case, replicates: list[dict[str, np.ndarray]]) -> pd.DataFra
 
 
 def overview(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """Means by method, and over what: Tables 2 to 6 if any were run, as they print both measures."""
+    """Means by method, and over what: Tables 2 to 6 if any ran, as they print both measures."""
     in_tables = table[table.part.str.fullmatch("table[2-6]")]
     rows, of = (in_tables, " of Tables 2 to 6") if len(in_tables) else (table, "")
     measures = ["error", "printed_error", "instability", "printed_instability"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 
-Cells = pa.Array | pa.ChunkedArray
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
 
 _PLACEHOLDERS = (
     *("not available", "not applicable", "not evaluated", "not reported"),
@@ -42,20 +43,21 @@ def is_remarks(cells: Cells) -> bool:
     )
 
 
-def numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
-    """Floats, NaN where missing. `place` describes the cell at a position, for messages."""
+def plain_numbers(cells: Cells) -> np.ndarray | None:
+    """Floats if every cell is as programs write them (a finite number, NA or empty); else None."""
     try:
+        cells = pc.if_else(pc.equal(cells, "NA"), None, cells)
         values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
-        values = _typed_numbers(cells, semicolons, place)
-    if np.isinf(values).any():
-        at = int(np.isinf(values).argmax())
-        raise InputError(f"{place(at)}: {cells[at].as_py()!r} is infinite. Leave the cell empty.")
-    return values
+        return None
+    return None if np.isinf(values).any() else values
 
 
-def _typed_numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
-    """Numbers as people write them: padded, grouped, with decimal commas and words for missing."""
+def numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) -> np.ndarray:
+    """Floats, NaN where missing, also from padding, grouping, decimal commas and words for missing.
+
+    `place` describes the cell at a position, for messages.
+    """
 
     def refuse(bad: Cells, problem: str) -> None:
         if (at := pc.index(bad, True).as_py()) >= 0:
@@ -77,6 +79,10 @@ def _typed_numbers(cells: Cells, semicolons: bool, place: Callable[[int], str]) 
             if not has_dots:
                 refuse(comma, "could hold a decimal comma or a thousands separator. Use a point.")
             text = pc.replace_substring(text, ",", "")
+    elif semicolons and pc.all(pc.match_substring_regex(text.filter(dot), _DOT_GROUPS)).as_py():
+        refuse(dot, "could hold a decimal point or a thousands separator. Remove the separators.")
     not_number = pc.invert(pc.match_substring_regex(text, _NUMBER))
     refuse(not_number, "is not a number. Correct it, or leave the cell empty.")
-    return pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)
+    values = pc.cast(text, pa.float64())
+    refuse(pc.is_inf(values), "is too large to be a measurement.")
+    return values.to_numpy(zero_copy_only=False)

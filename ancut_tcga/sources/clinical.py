@@ -11,7 +11,7 @@ import pyarrow as pa
 from ..errors import InputError
 from .barcodes import identify
 from .cells import MISSING, numbers, simplified
-from .tables import Grid
+from .grid import Grid
 
 _SAMPLE_HEADINGS = (
     *("SAMPLEID", "SAMPLE", "SAMPLEIDENTIFIER", "SAMPLENAME"),
@@ -133,7 +133,7 @@ class Clinical:
             keys = [identify(label).key for label in table.ids]
             for column in table.columns(name):
                 values = parse(table, column).tolist()
-                for at in np.flatnonzero(pd.notna(values)):
+                for at in np.flatnonzero(pd.notna(values)).tolist():
                     own = [keys[at]] if keys[at] in patient_of and not table.by_patient else []
                     for sample in own or samples_of.get(keys[at], []):
                         owner = patient_of[sample] if per_patient else sample

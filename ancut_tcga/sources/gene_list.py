@@ -4,11 +4,12 @@ import re
 
 from ..errors import InputError
 from .cells import simplified
-from .download import Source
+from .grid import not_utf8
 from .hgnc import GeneNames
 from .matrix import GENE_HEADINGS
+from .source import Source
 from .streams import check_is_data, read_bytes
-from .tables import not_utf8, read_table, workbook_as_text
+from .tables import read_table, workbook_as_text
 
 
 def read_gene_list(source: Source, names: GeneNames) -> list[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..errors import InputError
-from .download import Source
+from .source import Source
 from .streams import check_is_data, read_bytes
 
 _LISTS = ("alias_symbol", "prev_symbol", "uniprot_ids")

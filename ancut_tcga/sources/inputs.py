@@ -8,9 +8,9 @@ from ..errors import InputError
 from ..fingerprint import code_version, fingerprint
 from ..settings import Settings, is_local_study
 from . import tcga
-from .download import Source, local_source
 from .parsed import cached_study_files
 from .sites import DEMO, Sites, check_cohort
+from .source import Source, local_source
 
 
 @dataclass(frozen=True)

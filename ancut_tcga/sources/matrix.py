@@ -8,15 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from .. import limits
 from ..errors import InputError
-from ..threads import blocks
+from ..threads import blocks, thread_map
 from .barcodes import identify
-from .cells import is_remarks, numbers, simplified
+from .cells import Cells, is_remarks, numbers, plain_numbers, simplified
+from .grid import Grid
 from .hgnc import GeneNames, looks_like_date
-from .tables import Grid
 
 GENE_HEADINGS = {
     *("HUGOSYMBOL", "HGNCSYMBOL", "SYMBOL", "GENESYMBOL", "GENE", "GENES", "GENENAME", "GENEID"),
@@ -59,6 +58,7 @@ def read_assay(
         raise InputError(f"{grid.label} has no columns of values.")
     in_rows = _samples_in_rows(across, [labels[0] for labels in down], names, is_sample, grid)
     values = _values(grid, value_columns)
+    features: list[tuple[str, ...]]
     if in_rows:
         samples, features, values = [labels[0] for labels in down], [(x,) for x in across], values.T
         samples, features, values = _without_id_rows(samples, features, values)
@@ -70,7 +70,9 @@ def read_assay(
         raise InputError(f"{grid.label} has over the limit of {limits.SAMPLES:,} samples.")
     counts = Counter(features=len(features), samples=len(samples))
     chosen = _one_column_each(_name(features, names, must_be_genes, counts, grid), values, counts)
-    frame = pd.DataFrame(values[:, list(chosen.values())], samples, list(chosen), copy=False)
+    frame = pd.DataFrame(
+        values.take(list(chosen.values()), axis=1), samples, list(chosen), copy=False
+    )
     return frame, dict(counts)
 
 
@@ -86,26 +88,26 @@ def _id_columns(grid: Grid) -> list[int]:
 def _values(grid: Grid, columns: list[int]) -> np.ndarray:
     """Columns x rows."""
     height = len(grid.rows)
+    values = np.empty((len(columns), height))
 
-    def parse(part: list[int]) -> np.ndarray:
-        def place(position: int) -> str:
-            column, row = part[position // height], position % height
-            heading = grid.header[column] or column + 1
-            return f"{grid.label}, row {grid.rows[row]} ({grid.text(0)[row]}), column {heading}"
+    def cells(part: slice) -> Cells:
+        return pa.chunked_array([chunk for i in columns[part] for chunk in grid.columns[i].chunks])
 
-        cells = pa.chunked_array([chunk for index in part for chunk in grid.columns[index].chunks])
-        if part != columns:
-            cells = pc.cast(pc.if_else(pc.equal(cells, "NA"), None, cells), pa.float64())
-        return numbers(cells, grid.semicolons, place).reshape(len(part), height)
+    def parse_plain(part: slice) -> bool:
+        if (plain := plain_numbers(cells(part))) is not None:
+            values[part] = plain.reshape(-1, height)
+        return plain is not None
+
+    def place(position: int) -> str:
+        column, row = columns[position // height], position % height
+        heading = grid.header[column] or column + 1
+        return f"{grid.label}, row {grid.rows[row]} ({grid.text(0)[row]}), column {heading}"
 
     # Plain numbers go by in small blocks. Any other spelling is judged on the whole table.
-    values = np.empty((len(columns), height))
-    try:
-        for block in blocks(len(columns), max(1, min(len(columns) // 2, 500_000 // height))):
-            values[block] = parse(columns[block])
-    except pa.ArrowInvalid:
-        return parse(columns)
-    return values
+    parts = blocks(len(columns), max(1, 200_000 // height))
+    if not grid.semicolons and all(thread_map(parse_plain, parts)):
+        return values
+    return numbers(cells(slice(None)), grid.semicolons, place).reshape(-1, height)
 
 
 def _samples_in_rows(

@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from ..cache import Cache, slug
 from ..fingerprint import code_version, fingerprint
 from .archive import StudyFiles
-from .download import Source
 from .matrix import Assay
+from .source import Source
 
 
 def cached_table(
@@ -42,7 +42,9 @@ def cached_study_files(cache: Cache, source: Source) -> StudyFiles:
 
 
 def cached_assay(cache: Cache, name: str, key: Any, parse: Callable[[], Assay]) -> Assay:
-    return cache.remember("tables", _entry(name, key), "parquet", parse, _write, _read)[0]
+    assay = cache.remember("tables", _entry(name, key), "parquet", parse, _write, _read)[0]
+    pa.default_memory_pool().release_unused()  # Arrow would hold on to the text's memory
+    return assay
 
 
 def _entry(name: str, key: Any) -> str:

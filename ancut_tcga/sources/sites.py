@@ -2,16 +2,19 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..cache import Cache
-from ..errors import InputError
+from ..errors import InputError, SourceUnavailable
 from ..fingerprint import file_sha256, fingerprint
 from ..settings import is_local_study
 from . import tcga
 from .archive import StudyFiles, is_inside, trim
-from .download import NotFound, Remote, Source, fetch, local_source
+from .download import fetch
+from .source import Source, local_source
+from .transfer import NotFound, Remote
 
 DEMO = "demo"
 _PINNED = {
@@ -26,7 +29,7 @@ _STUDY_ID = re.compile(r"[a-z0-9]+(_[a-z0-9-]+)+")
 
 @dataclass(frozen=True)
 class Sites:
-    """The cache and the sites. It travels with a job, as a cluster's workers lack our environment."""
+    """The cache and the sites. It travels with a job, as Dask workers lack our environment."""
 
     cache: Cache
     offline: bool = False
@@ -84,8 +87,10 @@ class Sites:
         mend = "Download the miRNA matrix by hand, and pass it with --regulator mirna=FILE."
         try:
             return self._fetch(Remote("mirna", f"{url}.gz", mend, rb".*TCGA"))
-        except NotFound:  # Xena serves some data sets under the bare name
-            return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
+        except SourceUnavailable:  # Xena serves some data sets under the bare name
+            with suppress(SourceUnavailable):
+                return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
+            raise
 
     def _fetch(self, remote: Remote) -> Source:
         return fetch(remote, self.cache, self.offline)

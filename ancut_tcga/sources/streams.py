@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from isal import igzip, isal_zlib
 
 from .. import limits
 from ..errors import InputError
 
-GZIP_ERRORS = (EOFError, igzip.BadGzipFile, isal_zlib.error)
+GZIP_ERRORS: tuple[Any, ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)
 _CHUNK = 1 << 22
 
 

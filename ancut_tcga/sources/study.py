@@ -10,13 +10,14 @@ from ..errors import InputError
 from ..settings import Settings
 from .cbioportal import Profile
 from .clinical import Clinical, ClinicalTable, read_clinical
-from .download import Source
+from .grid import Grid
 from .hgnc import GeneNames, read_hgnc
 from .inputs import Sources
 from .matrix import Assay, read_assay
 from .parsed import cached_assay, cached_files, cached_study_files, cached_table
+from .source import Source
 from .streams import read_bytes
-from .tables import Grid, read_table
+from .tables import read_table
 
 _CLINICAL_ROLES = ("patients", "samples")
 

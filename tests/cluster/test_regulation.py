@@ -4,7 +4,8 @@ from scipy.stats import zscore
 from sklearn.linear_model import ElasticNet, Ridge
 
 from ancut_tcga.cluster.association import association_p
-from ancut_tcga.cluster.regulation import fit_regulation, fold_masks, penalty_grid
+from ancut_tcga.cluster.regulation import fit_regulation
+from ancut_tcga.cluster.tuning import fold_masks, penalty_grid
 from ancut_tcga.simulation.model import Scenario, simulate
 from support import planted
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm, rankdata
+from sklearn.impute import KNNImputer
 
 from ancut_tcga.cohort.impute import impute
 from ancut_tcga.cohort.transform import normal_scores, prepare_expression
@@ -39,6 +40,16 @@ def test_read_counts_lose_their_sequencing_depth():
     assert prepared.counts["samples_scaled_as_read_counts"] == 60
     assert counts.corrwith(pd.Series(depth[:, 0])).mean() > 0.7
     assert abs(prepared.values.corrwith(pd.Series(depth[:, 0])).mean()) < 0.05
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_imputation_matches_scikit_learn(seed):
+    rng = np.random.default_rng(seed)
+    values = 5 + rng.normal(size=(40, 3)) @ rng.normal(size=(3, 300)) + rng.normal(size=(40, 300))
+    values[(rng.random(values.shape) < 0.15) & (rng.random(300) < 0.8)] = np.nan
+    expected = KNNImputer(weights="distance").fit_transform(values.T).T
+    np.testing.assert_allclose(impute(values), expected, atol=1e-4)
+    np.testing.assert_allclose(impute(values, np.array([7, 2])), expected[:, [7, 2]], atol=1e-4)
 
 
 def test_imputation_halves_the_error_of_the_mean_on_real_copy_number(reference):

@@ -5,7 +5,7 @@ from scipy.stats import hypergeom
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 
-from ancut_tcga.cluster.regulation import fold_masks
+from ancut_tcga.cluster.tuning import fold_masks
 from ancut_tcga.columns import standardize
 from ancut_tcga.describe.genome import arm_concentration, parse_locations
 from ancut_tcga.describe.preservation import preservation

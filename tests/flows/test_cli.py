@@ -82,7 +82,7 @@ def test_scheduled_runs(site):
 def test_cache_list_and_prune(site, cold_cache):
     analyze("SKCM", **QUICK)
     (mine := cold_cache / "tables" / "my-notes.txt").touch()
-    assert "stages/merge-by-sample" in command("cache", "list").stdout
+    assert "stages/prescreen-the-genes" in command("cache", "list").stdout
     assert "Deleted 0 files" in command("cache", "prune").stdout
     command("cache", "prune", "--days", 0)
     assert list(cold_cache.glob("[dts]*/*")) == [mine]

@@ -7,8 +7,8 @@ import pytest
 from ancut_tcga import InputError, Settings
 from ancut_tcga.cache import Cache
 from ancut_tcga.ontology.annotations import read_annotations
-from ancut_tcga.sources.download import local_source
 from ancut_tcga.sources.hgnc import GeneNames
+from ancut_tcga.sources.source import local_source
 
 TERMS = {
     "GO:0008150": "",

@@ -8,8 +8,8 @@ from scipy.stats import false_discovery_control
 from ancut_tcga.ontology.annotations import read_gaf, read_ontology
 from ancut_tcga.ontology.enrichment import representatives
 from ancut_tcga.simulation import demo
-from ancut_tcga.sources.download import local_source
 from ancut_tcga.sources.hgnc import GeneNames, read_hgnc
+from ancut_tcga.sources.source import local_source
 
 
 def test_p_is_the_hypergeometric_tail_against_the_clustered_genes(demo_result):

@@ -4,9 +4,10 @@ import pytest
 from urllib3.util import Retry
 
 from ancut_tcga import InputError, SourceUnavailable, limits
-from ancut_tcga.sources import download
-from ancut_tcga.sources.download import Remote, fetch
+from ancut_tcga.sources import transfer
+from ancut_tcga.sources.download import fetch
 from ancut_tcga.sources.sites import Sites
+from ancut_tcga.sources.transfer import Remote
 from support import small_archive
 
 PATH = "/datahub/skcm_tcga.tar.gz"
@@ -23,8 +24,8 @@ FAULTS = {
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(download, "RETRY", Retry(total=2))
-    monkeypatch.setattr(download, "TIMEOUT", (5, 1))
+    monkeypatch.setattr(transfer, "RETRY", Retry(total=2))
+    monkeypatch.setattr(transfer, "TIMEOUT", (5, 1))
 
 
 def study(**options):
@@ -51,7 +52,7 @@ def test_retries_are_bounded_and_leave_nothing(site, cold_cache, fault):
 
 def test_waits_follow_retry_after_then_back_off(site, monkeypatch):
     waits = []
-    monkeypatch.setattr(download, "RETRY", Retry(total=4, backoff_factor=0.5))
+    monkeypatch.setattr(transfer, "RETRY", Retry(total=4, backoff_factor=0.5))
     monkeypatch.setattr(time, "sleep", waits.append)
     site.faults = [
         lambda request: request.reply(429, b"", {"Retry-After": 7}),

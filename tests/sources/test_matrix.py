@@ -131,6 +131,12 @@ def read(*rows, header="Hugo_Symbol\tEntrez_Gene_Id\tS1\tS2"):
     return read_assay(read_table(content, "f.tsv"), NAMES, ["S1", "S2"], True)
 
 
+def test_point_in_a_semicolon_file_may_group_thousands():
+    assert read("TP53;1.25;1.234", header="gene;S1;S2")[0].TP53.tolist() == [1.25, 1.234]
+    with pytest.raises(InputError, match="decimal point or a thousands separator"):
+        read("TP53;998;1.234", header="gene;S1;S2")
+
+
 def test_odd_gene_names():
     values, counts = read(
         *("\t7157\t1\t1", "NA\t7504\t2\t2", "2-Sep\t\t3\t3", "1-Mar\t\t4\t4", "1-Mar\t55016\t5\t5"),
@@ -179,7 +185,7 @@ def test_spellings_of_numbers(cells, expected):
         ),
         (["TP53\t\t1\t1,234"], "decimal comma or a thousands separator"),
         (["TP53\t\t1.5\t1,5"], "has a comma, but"),
-        (["TP53\t\t1\t-Inf"], "infinite"),
+        (["TP53\t\t1\t-Inf"], "'-Inf' is not a number"),
         (["TP53\t\t1\t2", "XK\t\t3"], "row 3: 3 cells under a header of 4"),
         (["Foo\t\t1\t2", "Bar\t\t3\t4"], "0% of the genes.*'Foo'"),
         ([], "no rows"),

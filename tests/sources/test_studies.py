@@ -25,7 +25,8 @@ def write_folder(files):
 
 
 def profile_files(name, table, alteration, datatype, stable_id):
-    meta = f"stable_id:{stable_id}\r\ndatatype: {datatype}\r\ngenetic_alteration_type: {alteration}\r\n"
+    meta = f"stable_id:{stable_id}\r\ndatatype: {datatype}\r\n"
+    meta += f"genetic_alteration_type: {alteration}\r\n"
     return {
         f"meta_{name}.txt": f"{meta}data_filename: data_{name}.txt".encode(),
         f"data_{name}.txt": table.to_csv(sep="\t").encode() if table is not None else b"\xff junk",

@@ -1,0 +1,106 @@
+"""The elastic net's alpha and penalty, by cross-validation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..threads import blocks, thread_map
+from .elastic_net import Design, RidgePath, SparsePath
+
+ALPHAS = (0.0, 0.5, 0.9)
+FOLDS = 5
+
+# One alpha and one penalty serve all genes, and this many genes settle them.
+_TUNING_GENES = 500
+_GENES_PER_JOB = 200
+_RIDGE_GRID = np.geomspace(1e4, 1e-3, 36)
+_SPARSE_GRID = np.geomspace(1, 1e-3, 25)
+_PATH_TOLERANCE = 6e-3
+
+
+class Fold:
+    """A train and test split, centred on the training means."""
+
+    def __init__(self, y: np.ndarray, x: np.ndarray, test: np.ndarray) -> None:
+        self.test = test
+        x_mean, self.y_mean = x[~test].mean(axis=0), y[~test].mean(axis=0)
+        self.design = Design(x[~test] - x_mean)
+        self.y_train = (y[~test] - self.y_mean).astype(np.float32)
+        self.y_test = y[test] - self.y_mean
+        self.x_test = (x[test] - x_mean).astype(np.float32)
+
+
+def fold_masks(samples: int, seed: int) -> list[np.ndarray]:
+    fold_of = np.random.default_rng(seed).permutation(samples) % FOLDS
+    return [fold_of == fold for fold in range(FOLDS)]
+
+
+def make_folds(y: np.ndarray, x: np.ndarray, seed: int) -> list[Fold]:
+    return [Fold(y, x, test) for test in fold_masks(len(y), seed)]
+
+
+def cross_validate(
+    y: np.ndarray, x: np.ndarray, folds: list[Fold], alphas: Sequence[float]
+) -> tuple[float, float]:
+    """The alpha and penalty with the least held-out error. Alpha rises while that error falls."""
+    count = y.shape[1]
+    genes = np.linspace(0, count - 1, min(count, _TUNING_GENES)).astype(int)
+    least = np.inf
+    for alpha in alphas:
+        grid = penalty_grid(y[:, genes], x, alpha)
+        if alpha == 0:
+            errors = _ridge_errors(folds, genes, grid)
+        else:
+            errors = sparse_errors(folds, genes, grid, alpha)
+        best = int(np.argmin(errors))
+        if errors[best] >= least:
+            break
+        least, chosen = errors[best], (float(alpha), float(grid[best]))
+    return chosen
+
+
+def penalty_grid(y: np.ndarray, x: np.ndarray, alpha: float) -> np.ndarray:
+    if alpha == 0:
+        return _RIDGE_GRID
+    all_zero_above = np.abs(x.T @ y).max() / len(y) / alpha
+    return (all_zero_above or 1.0) * _SPARSE_GRID
+
+
+def _ridge_errors(folds: list[Fold], genes: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    def fold_errors(fold: Fold) -> np.ndarray:
+        # The error is quadratic in the shrinkage factors, so the whole path costs one fit.
+        path, target = RidgePath(fold.design, fold.y_train[:, genes]), fold.y_test[:, genes]
+        basis, rotated = fold.x_test @ path.left, path.rotated.astype(float)
+        linear = ((basis.T @ target) * rotated).sum(axis=1)
+        quadratic = (basis.T @ basis) * (rotated @ rotated.T)
+        shrink = 1 / (path.values + grid[:, None])
+        return (target**2).sum() - 2 * shrink @ linear + (shrink @ quadratic * shrink).sum(axis=1)
+
+    return np.sum(thread_map(fold_errors, folds), axis=0)
+
+
+def sparse_errors(
+    folds: list[Fold], genes: np.ndarray, grid: np.ndarray, alpha: float
+) -> np.ndarray:
+    """Held-out errors down the grid, until they rise: the dense end is slow, and overfits."""
+
+    def start(fold: Fold) -> list[tuple[SparsePath, np.ndarray, np.ndarray]]:
+        parts = [genes[block] for block in blocks(len(genes), _GENES_PER_JOB)]
+        return [
+            (
+                SparsePath(fold.design, fold.y_train[:, part], alpha, _PATH_TOLERANCE),
+                fold.x_test,
+                fold.y_test[:, part],
+            )
+            for part in parts
+        ]
+
+    def error(job: tuple[SparsePath, np.ndarray, np.ndarray]) -> float:
+        path, x_test, y_test = job
+        return float(((y_test - x_test @ path.coefficients(grid[len(errors)])) ** 2).sum())
+
+    jobs = [job for fold_jobs in thread_map(start, folds) for job in fold_jobs]
+    errors: list[float] = []
+    while len(errors) < len(grid) and not (errors and errors[-1] > min(errors) * (1 + 1e-4)):
+        errors.append(sum(thread_map(error, jobs)))
+    return np.array(errors)
