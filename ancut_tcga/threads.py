@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 _THREAD_NAME = "ancut-worker"
+_WORKING_BYTES = 10**9
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
@@ -55,12 +56,18 @@ def _openmp_controller() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="openmp")
 
 
-def thread_map(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
-    """`map` on every core. A nested call runs in place, as the cores are already busy."""
+def thread_map(
+    function: Callable[[Item], Output], items: Iterable[Item], bytes_each: int = 1
+) -> list[Output]:
+    """`map` on every core, or on fewer if each call needs much memory.
+
+    A nested call runs in place, as the cores are already busy.
+    """
     with serial_blas():
         if threading.current_thread().name.startswith(_THREAD_NAME):
             return [function(item) for item in items]
-        with ThreadPoolExecutor(_cores(), _THREAD_NAME) as pool:
+        workers = min(_cores(), max(2, _WORKING_BYTES // bytes_each))
+        with ThreadPoolExecutor(workers, _THREAD_NAME) as pool:
             return list(pool.map(function, items))
 
 

@@ -1,4 +1,4 @@
-"""Cluster quality on real cohorts: halve the patients ten times, and cluster each half at K = 4."""
+"""Cluster quality on real cohorts: halve the patients at random, and cluster each half at K = 4."""
 
 import subprocess
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from ancut_tcga.sources.inputs import fetch_sources
 from ancut_tcga.sources.sites import Sites
 from ancut_tcga.stages import Stages
 
-K, HALVINGS = 4, 10
+K, HALVINGS, MORE_HALVINGS = 4, 10, 50
 # Cohort, screen and genes kept. The first two are the main comparison.
 GENE_SETS = (
     ("SKCM", "cox", 450),
@@ -73,21 +73,19 @@ def wgcna(matrices: list[np.ndarray]) -> list[np.ndarray]:
 def main(data: Path) -> None:
     scores = {}
     for number, (name, frame, x, go) in enumerate(gene_sets(data)):
-        y = frame.to_numpy()
-        orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(HALVINGS)]
+        y, is_main, known = frame.to_numpy(), number < 2, frame.columns.isin(go.genes)
+        seeds = range(MORE_HALVINGS if is_main else HALVINGS)
+        orders = [np.random.default_rng(seed).permutation(len(y)) for seed in seeds]
         halves = [half for order in orders for half in np.array_split(order, 2)]
-        found = [cluster_half(y[rows], x[rows], seed) for seed, rows in enumerate(halves)]
-        if number < 2:  # it is slow
-            for labels, modules in zip(found, wgcna([y[rows] for rows in halves]), strict=True):
-                labels["WGCNA, its own K"] = modules
-        known = frame.columns.isin(go.genes)
-        for method in found[0]:
-            each = [labels[method] for labels in found]
-            agreement = np.mean(list(map(adjusted_rand_score, each[::2], each[1::2])))
-            terms = np.mean([count_enriched(go, frame.columns[known], x[known]) for x in each])
-            scores[method, name] = agreement, terms
-    table = pd.DataFrame(scores, ["agreement", "terms"]).T.unstack(sort=False)
-    for measure in ("agreement", "terms"):
-        part = table[measure]
-        part = part.assign(first_two=part.iloc[:, :2].mean(axis=1))
-        print(f"\n{measure}\n{part.round(3).to_string()}")
+        per_half = [cluster_half(y[rows], x[rows], seed) for seed, rows in enumerate(halves)]
+        found = {method: [labels[method] for labels in per_half] for method in per_half[0]}
+        if is_main:  # WGCNA is slow
+            found["WGCNA, its own K"] = wgcna([y[rows] for rows in halves[: 2 * HALVINGS]])
+        for method, each in found.items():
+            agreement = list(map(adjusted_rand_score, each[::2], each[1::2]))
+            terms = [count_enriched(go, frame.columns[known], labels[known]) for labels in each]
+            for count in sorted({HALVINGS, len(agreement)}):
+                cell = f"{np.mean(agreement[:count]):.4f} / {np.mean(terms[: 2 * count]):.1f}"
+                scores[method, f"{name}, {count} halvings"] = cell
+    print("Adjusted Rand index between halves / enriched cluster-term pairs per half")
+    print(pd.Series(scores).unstack(sort=False).to_string(na_rep=""))

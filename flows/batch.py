@@ -27,6 +27,7 @@ from .options import BatchOptions, RunOptions
 
 # The peak of the largest TCGA cohort at default settings, with room to spare.
 GB_PER_COHORT = 2.5
+GB_PER_MILLION_GENE_PAIRS = 0.06
 _PRESERVATION_COLUMNS = ["cohort", "cluster", "genes", "mean_r", "random_r", "z", "measured_in"]
 log = logging.getLogger("ancut_tcga.batch")
 
@@ -130,12 +131,13 @@ def _preserved(job: Job, sources: Sources, clusters: pd.DataFrame) -> pd.DataFra
     return run("Measure preservation", measure, run_key(job.settings, sources), clusters)
 
 
-def workers_within(memory_gb: float) -> int:
+def workers_within(memory_gb: float, top_genes: int) -> int:
     """How many cohorts fit at once; a budget of 0 stands for the memory that is free now."""
-    if 0 < memory_gb < GB_PER_COHORT or memory_gb < 0:
-        raise InputError(f"--memory must be at least {GB_PER_COHORT} GB, what one cohort may need.")
+    needed = GB_PER_COHORT + GB_PER_MILLION_GENE_PAIRS * max(0, top_genes**2 / 1e6 - 1)
+    if 0 < memory_gb < needed:
+        raise InputError(f"--memory must be at least {needed:.1f} GB, what one cohort may need.")
     budget = memory_gb or psutil.virtual_memory().available / 1e9
-    return max(1, min(cpu_count(), int(budget / GB_PER_COHORT)))
+    return max(1, min(cpu_count(), int(budget / needed)))
 
 
 def in_own_process(name: str, call: Callable[[], Any], workers: int) -> Any:

@@ -26,7 +26,7 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
         raise InputError("--dask runs through Prefect. Leave out --no-prefect.")
     from . import batch
 
-    run_all = partial(batch.run_locally, batch.workers_within(options.memory))
+    run_all = partial(batch.run_locally, batch.workers_within(options.memory, settings.top_genes))
     outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), run_all)
     if outcome.failures:
         raise outcome.error()

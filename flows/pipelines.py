@@ -54,7 +54,7 @@ def batch_flow(
     with recorded_tasks() as run:
         try:
             batch = Batch.create(cohorts, settings, options)
-            workers = workers_within(options.memory)
+            workers = workers_within(options.memory, settings.top_genes)
             with _task_runner(options.dask, workers) as runner:
                 outcome = run_batch(
                     batch, partial(_run_all, run, runner, 0 if options.dask else workers)

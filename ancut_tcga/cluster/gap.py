@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..threads import serial_blas, thread_map
-from .graph import MIN_CLUSTER_SIZE
+from .graph import MIN_CLUSTER_SIZE, working_bytes
 from .method import Method, Views
 
 # The regularized cut lowers the dispersion a little with every further cluster, and the errors
@@ -64,7 +64,7 @@ def choose_k(views: Views, method: Method, max_k: int, references: int, seed: in
         ]
         return log_dispersions(drawn.observed, found)
 
-    expected = np.array(thread_map(reference, range(references)))
+    expected = np.array(thread_map(reference, range(references), working_bytes(box.genes)))
     gap = expected.mean(axis=0) - log_dispersions(views.observed, observed)
     se = expected.std(axis=0) * np.sqrt(1 + 1 / references)
     least = _LEAST_SHARE_OF_RISE * (gap.max() - gap[0]) if method.objective == "regularized" else 0

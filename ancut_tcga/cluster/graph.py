@@ -103,6 +103,11 @@ class Graph:
         return Partition(largest_first(labels), float(trace[-1] * self.unit), trace * self.unit)
 
 
+def working_bytes(genes: int) -> int:
+    """About what making and searching one graph takes."""
+    return 30 * genes**2
+
+
 def mean_one(weights: np.ndarray) -> tuple[np.ndarray, float]:
     """A single-precision copy scaled to mean 1, and the mean that it had."""
     mean = float(weights.mean()) or 1.0

@@ -7,6 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from ..threads import thread_map
 from .baselines import kmeans, ncut
+from .graph import working_bytes
 from .method import PUBLISHED, Method, cluster_genes
 from .regulation import Regulation, refit
 
@@ -57,7 +58,7 @@ def assess_stability(
         ours = cluster_genes(method.views(y[rows], regulation), method, k, seed).labels
         return {OURS: ours, **rival_labels(y[rows], regulation, k, seed, _SUBSAMPLE_EFFORT)}
 
-    again = thread_map(recluster, subsamples)
+    again = thread_map(recluster, subsamples, working_bytes(y.shape[1]) + 10 * y.nbytes)
     return {name: agreement(labels[name], [found[name] for found in again]) for name in labels}
 
 

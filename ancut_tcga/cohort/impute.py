@@ -42,7 +42,7 @@ def impute(values: np.ndarray, wanted: np.ndarray | None = None) -> np.ndarray:
         distances = np.where(shared > 0, np.maximum(squares / np.maximum(shared, 1), floor), np.inf)
         _fill(values, np.argsort(distances, axis=1), distances, filled, gaps[block])
 
-    thread_map(fill, blocks(len(gaps), _FEATURES_PER_JOB))
+    thread_map(fill, blocks(len(gaps), _FEATURES_PER_JOB), values.nbytes)
     # A sample that has no feature at all gets each one's mean.
     rows, left = np.nonzero(np.isnan(filled))
     filled[rows, left] = np.nanmean(filled[:, left], axis=0)

@@ -67,4 +67,6 @@ def selection_frequency(screen: Screen, top_genes: int, subsamples: list[np.ndar
         passes[np.argsort(-strength, kind="stable")[:top_genes]] = True
         return passes & ~np.isnan(strength)
 
-    return pd.Series(np.mean(thread_map(selected, subsamples), axis=0), screen.values.columns)
+    return pd.Series(
+        np.mean(thread_map(selected, subsamples, values.nbytes), axis=0), screen.values.columns
+    )

@@ -48,7 +48,7 @@ def validate(
             deviation = scores[:, test] - np.median(seen, axis=1, keepdims=True)
             risk[part, test] = deviation / np.maximum(seen.std(axis=1, keepdims=True), 1e-30)
 
-    thread_map(score_fold, fold_masks(len(values), seed))
+    thread_map(score_fold, fold_masks(len(values), seed), 4 * values.nbytes)
     # The log-rank statistic, with its permutation variance; one-sided, as high risk must do worse.
     statistics = (standardize((risk > 0).T * 1.0).T * martingale_residuals(*outcome.T)[orders]).sum(
         1

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from statsmodels.duration.survfunc import SurvfuncRight
 
 from ..multiple_testing import FDR_LEVEL
-from .style import GREY, INK, cluster_legend, colour, legend_height, panel, wrapped
+from .style import GREY, INK, cluster_legend, colour, legend_height, panel, row_labels
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -29,10 +29,11 @@ def funnel(result: "Result") -> Figure:
     shares = [count / group[0][1] for group in (samples, genes) for _, count in group]
     rows = np.arange(len(steps)) + 0.6 * (np.arange(len(steps)) >= len(samples))
     last = (len(samples) - 1, len(steps) - 1)
-    figure, axes = panel(0.36 * len(steps) + 0.2, left=2.5, bottom=0.1, right=0.7)
+    labels, height = row_labels((label for label, _ in steps), 30)
+    figure, axes = panel(height, left=2.5, bottom=0.2, right=0.7)
     bars = axes.barh(rows, shares, color=[INK if i in last else GREY for i in range(len(steps))])
     axes.bar_label(bars, [f"{count:,}" for _, count in steps], padding=3)
-    axes.set_yticks(rows, [wrapped(label, 30) for label, _ in steps])
+    axes.set_yticks(rows, labels)
     axes.set(xticks=[], xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6))
     axes.spines["bottom"].set_visible(False)
     return figure

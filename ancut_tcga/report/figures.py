@@ -20,6 +20,7 @@ class Plot:
     draw: Callable[["Result"], Figure | None]  # None where there is nothing to show
     title: str
     caption: str
+    compares_clusters: bool = False
 
 
 PLOTS = (
@@ -51,6 +52,7 @@ PLOTS = (
         "Clusters along the genome",
         "Each line is a gene, in cytoband order. A cluster that crowds into one stretch may be "
         "neighbours that share copy number, and not a shared function.",
+        compares_clusters=True,
     ),
     Plot(
         "funnel",
@@ -71,7 +73,8 @@ PLOTS = (
         cohort_figures.survival_curves,
         "Survival in held-out patients",
         "Kaplan-Meier curves. Each patient's risk comes from genes screened without that patient, "
-        "with no covariates. Curves by cluster score are not shown: the genes were chosen for "
+        "with no covariates. The p-value is small only if high risk does worse. "
+        "Curves by cluster score are not shown: the genes were chosen for "
         "survival in these patients, so such curves would separate even by chance.",
     ),
     Plot(
@@ -81,6 +84,7 @@ PLOTS = (
         "Each cluster's annotations, by kind, among the processes that are enriched in all the "
         "clustered genes against the genome. K-means numbers its own clusters. A description, not "
         "a test.",
+        compares_clusters=True,
     ),
     Plot(
         "processes",
@@ -88,6 +92,7 @@ PLOTS = (
         "All processes, by cluster",
         "One thin bar for each process enriched in the clustered genes against the genome. A bar "
         "of one colour is a process that lies within one cluster.",
+        compares_clusters=True,
     ),
     Plot(
         "representative_processes",
@@ -95,6 +100,7 @@ PLOTS = (
         "Representative processes, by cluster",
         "The strongest of those processes, up to ten, without their near repeats. Large clusters "
         "take large shares by chance alone.",
+        compares_clusters=True,
     ),
 )
 
@@ -105,7 +111,7 @@ def draw_figures(result: "Result", folder: Path) -> list[Plot]:
     drawn = []
     with styled():
         for plot in PLOTS:
-            if figure := plot.draw(result):
+            if (result.k > 1 or not plot.compares_clusters) and (figure := plot.draw(result)):
                 if result.manifest["simulated"]:
                     figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
                 save(figure, folder / plot.name)

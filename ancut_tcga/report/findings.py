@@ -113,7 +113,7 @@ def _about_clusters(result: "Result") -> Iterator[str]:
     elif not clusters.enriched_terms.any():
         yield f"No cluster is enriched for any GO process at FDR < {FDR_LEVEL}."
     if model["gap_still_rising"]:
-        yield f"The gap curve still rises at K = {result.k}, the largest tried, so K is not settled."
+        yield f"The gap curve still rises at K = {result.k}, the largest tried; K is not settled."
     if len(unstable := clusters.cluster[clusters.verdict == "unstable"]):
         subject = (
             f"Clusters {listed(unstable)} are"

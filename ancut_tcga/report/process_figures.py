@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ..multiple_testing import FDR_LEVEL
 from ..ontology.processes import MODES
-from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, wrapped
+from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, row_labels
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -32,7 +32,8 @@ def term_dots(result: "Result") -> Figure | None:
     rows = dots.go_id.map({go_id: row for row, go_id in enumerate(terms.go_id)})
     strength = -np.log10(dots.fdr.clip(lower=1e-300))
     area = 200 / max(strength.max(), 3)
-    figure, axes = panel(0.34 * len(terms) + 0.1, left=2.65, top=0.6)
+    labels, height = row_labels(terms.term)
+    figure, axes = panel(height, left=2.65, top=0.6)
     axes.scatter(
         dots.cluster,
         rows,
@@ -41,7 +42,7 @@ def term_dots(result: "Result") -> Figure | None:
         linewidths=0,
         zorder=3,
     )
-    axes.set_yticks(range(len(terms)), [wrapped(term) for term in terms.term], fontsize=9)
+    axes.set_yticks(range(len(terms)), labels, fontsize=9)
     axes.set_xticks(range(1, result.k + 1, 1 + result.k // 11))
     axes.set(xlim=(0.4, result.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
     axes.grid(color="#EEEEEE")
@@ -121,10 +122,11 @@ def representative_processes(result: "Result") -> Figure | None:
     if table.empty:
         return None
     shares = _shares(table)
-    figure, axes = panel(0.34 * len(table) + 0.1, left=2.65, top=legend_height(result.k), right=0.3)
+    labels, height = row_labels(table.term)
+    figure, axes = panel(height, left=2.65, top=legend_height(result.k), right=0.3)
     for cluster, before in enumerate((shares.cumsum(axis=1) - shares).T):
         axes.barh(range(len(table)), shares[:, cluster], left=before, color=colour(cluster + 1))
-    axes.set_yticks(range(len(table)), [wrapped(term) for term in table.term], fontsize=9)
+    axes.set_yticks(range(len(table)), labels, fontsize=9)
     axes.set(
         xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xticks=[0, 0.5, 1], xlabel="Share of its genes"
     )

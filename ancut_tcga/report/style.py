@@ -2,7 +2,7 @@
 
 import textwrap
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -89,8 +89,11 @@ def cluster_legend(figure: Figure, k: int) -> None:
     )
 
 
-def wrapped(text: str, width: int = 36) -> str:
-    return "\n".join(textwrap.wrap(text, width, max_lines=2, placeholder=" …"))
+def row_labels(texts: Iterable[str], width: int = 36) -> tuple[list[str], float]:
+    """The labels, wrapped, and the height in inches of a panel with a row for each."""
+    lines = [textwrap.wrap(text, width, max_lines=4, placeholder=" …") for text in texts]
+    tallest = max(2, *map(len, lines))
+    return list(map("\n".join, lines)), 0.1 + len(lines) * (0.07 + 0.15 * tallest)
 
 
 def save(figure: Figure, stem: Path) -> None:

@@ -50,9 +50,9 @@ def test_crashed_process_takes_only_its_own_cohort():
 
 
 def test_memory_budget():
-    assert workers_within(4) == 1
+    assert workers_within(4, 1000) == 1
     with pytest.raises(InputError, match="at least"):
-        workers_within(1)
+        workers_within(4, 10_000)
 
 
 def test_dask_gives_the_same_tables_though_a_worker_is_killed(mirror):
