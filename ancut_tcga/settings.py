@@ -27,6 +27,7 @@ _Upper = BeforeValidator(lambda value: value.strip().upper() if isinstance(value
 _Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) else v)]
 # Lets the form take a number typed over the word, and not only under its own tab.
 _WordOrNumber = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}]})
+_OneOrMore = BeforeValidator(lambda v: [v] if isinstance(v, str | Path) else v)
 _SampleType = Annotated[Literal["primary", "metastatic", "recurrent"], _Lower]
 
 # "auto" stands for the preset's choice. A form submits every field, so an ordinary default could
@@ -71,7 +72,7 @@ class Settings(BaseModel):
         1000, "How many genes the screen keeps.", ge=10, le=limits.GENES_TO_CLUSTER
     )
     seed: int = _setting(0, "Seeds every random choice.", ge=0, lt=2**32)
-    regulators: list[str] = _setting(
+    regulators: Annotated[list[str], _OneOrMore] = _setting(
         ["cna"], "cna, methylation, mirna or NAME=FILE. Several are stacked.", min_length=1
     )
 
@@ -79,9 +80,13 @@ class Settings(BaseModel):
         "firehose", "Which cBioPortal study a TCGA code stands for."
     )
     expression: _Text = _setting("", "Your own expression matrix, in place of a cohort.")
-    clinical: list[_Text] = _setting([], "Your own clinical tables, by sample or by patient.")
+    clinical: Annotated[list[_Text], _OneOrMore] = _setting(
+        [], "Your own clinical tables, by sample or by patient."
+    )
     sample_types: list[_SampleType] = _setting([], "Keep these tumour types only.")
-    where: list[str] = _setting([], "Clinical filters, such as RACE=WHITE|ASIAN or AGE>=50.")
+    where: Annotated[list[str], _OneOrMore] = _setting(
+        [], "Clinical filters, such as RACE=WHITE|ASIAN or AGE>=50."
+    )
     id_column: str = _setting("", "The clinical column of sample or patient IDs, if unusual.")
 
     screen: Annotated[Literal["cox", "variance"], _Lower] = _setting(
@@ -99,8 +104,10 @@ class Settings(BaseModel):
     time_unit: Annotated[Literal["auto", "days", "months", "years"], _Lower] = _setting(
         "auto", "The unit of the survival times; auto reads it from the column's name."
     )
-    covariates: list[str] = _setting([], "Clinical columns to adjust the screen for: age, sex, ...")
-    regress_out: list[str] = _setting(
+    covariates: Annotated[list[str], _OneOrMore] = _setting(
+        [], "Clinical columns to adjust the screen for: age, sex, ..."
+    )
+    regress_out: Annotated[list[str], _OneOrMore] = _setting(
         [], "Clinical columns to remove from expression and regulators before clustering."
     )
     transform: Annotated[Literal["auto", "ranks", "none"], _Lower] = _setting(

@@ -18,7 +18,7 @@ from prefect.client.schemas.filters import FlowRunFilter
 state = flow(lambda: task(lambda: 1)(), name="one-task")(return_state=True)
 ours = FlowRunFilter(id={"any_": [state.state_details.flow_run_id]})
 with get_client(sync_client=True) as client:
-    while not any(run.state.is_final() for run in client.read_task_runs(flow_run_filter=ours)):
+    while not any(run.end_time for run in client.read_task_runs(flow_run_filter=ours)):
         time.sleep(0.1)
 """
 

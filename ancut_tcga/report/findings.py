@@ -71,8 +71,8 @@ def findings(result: "Result") -> list[str]:
             f"{percent(model['mean_r2'])} of these genes' variance in held-out patients."
         )
     if len(costs := counts["patients_lost_to_regulator"]) > 1 or any(costs.values()):
-        each = (f"{assay_name(name)} {counted(lost, 'patient')}" for name, lost in costs.items())
-        lines.append(f"Requiring each regulator cost: {listed(each)}.")
+        each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
+        lines.append(f"Patients left out for lack of a regulator: {listed(each)}.")
     return lines
 
 

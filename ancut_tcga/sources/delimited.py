@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
@@ -39,12 +40,12 @@ def read_delimited(content: bytes, label: str) -> Grid:
     line_count = max(content.count(b"\n"), content.count(b"\r") if b"\n" not in head[0] else 0)
     check_shape(line_count, len(header), label)
     body = pa.py_buffer(content)[sum(map(len, head[: at + 1])) :]
-    columns, rows = _parse_body(body, delimiter, len(header), at + 1, label)
+    columns, rows = _parse_body(body, delimiter, len(header), at + 1, line_count, label)
     return Grid(label, header, columns, rows, delimiter == ";")
 
 
 def _parse_body(
-    body: pa.Buffer, delimiter: str, width: int, lines_above: int, label: str
+    body: pa.Buffer, delimiter: str, width: int, lines_above: int, line_count: int, label: str
 ) -> tuple[list[Cells], np.ndarray]:
     skipped: list[int] = []
     ragged: list[pyarrow.csv.InvalidRow] = []
@@ -91,8 +92,18 @@ def _parse_body(
             f"{label}, row {ragged[0].number + lines_above}: {ragged[0].actual_columns} cells "
             f"under a header of {width}. It may be cut short, or have a stray quote or separator."
         ) from None
+    if table.num_rows + len(skipped) < line_count - lines_above:
+        _check_quotes(table.columns, delimiter, label)
     rows = np.delete(np.arange(table.num_rows + len(skipped)), skipped) + lines_above + 1
     return table.columns, rows
+
+
+def _check_quotes(columns: list[Cells], delimiter: str, label: str) -> None:
+    """A quote that is never closed turns the rows below it into one cell, without an error."""
+    for cells in columns:
+        spanning = cells.filter(pc.match_substring(cells, "\n")).to_pylist()
+        if text := next((x for x in spanning if x.count(delimiter) >= len(columns) - 1), ""):
+            raise InputError(f"{label}: the quote before {text[:30]!r} is not closed. Remove it.")
 
 
 def _first_lines(content: bytes) -> list[bytes]:

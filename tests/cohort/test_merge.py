@@ -192,6 +192,11 @@ def test_colorectal_study_that_cannot_be_split_is_refused(site):
             f"Conflicting clinical rows for {PATIENT}.*row 12.*row 122",
         ),
         ({"clinical": BASE.patients.rename(columns={"OS_MONTHS": "time"})}, {}, "--time-unit"),
+        (
+            {"clinical": 'id,time,event,note\na,1,1,x\nb,2,1,"big\nc,3,1,x\nd,3,0,x\n'},
+            {},
+            "quote before 'big",
+        ),
         ({}, {"endpoint": "PFS"}, "no PFS time"),
         ({}, {"where": ["RACE=WHYTE"]}, "ASIAN, WHITE"),
         ({}, {"covariates": ["RACES"]}, "Did you mean RACE"),
