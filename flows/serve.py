@@ -1,9 +1,14 @@
 """`serve`: the UI, the deployments and the schedule, until Ctrl-C."""
 
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
+import httpx
 import prefect
+from prefect.client.schemas.filters import FlowFilter, FlowRunFilter
 from prefect.schedules import Cron, Schedule
+from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from ancut_tcga.cache import slug
@@ -34,10 +39,30 @@ def serve(each: list[Settings], cron: str, timezone: str, host: str, port: int) 
         when = f'"{cron}" ({timezone}) for {", ".join(map(cohort_name, each))}'
         print(f"Prefect UI: {address}\nSchedule: {when if schedules else 'none'}", flush=True)
         print("Press Ctrl-C to stop.", flush=True)
-        # One run at a time: each uses every core.
-        prefect.serve(
-            *deployments, limit=1, query_seconds=_POLL_SECONDS, print_starting_message=False
-        )
+        started = datetime.now(UTC)
+        try:
+            # One run at a time: each uses every core.
+            prefect.serve(
+                *deployments, limit=1, query_seconds=_POLL_SECONDS, print_starting_message=False
+            )
+        finally:
+            _mark_interrupted(started)
+
+
+def _mark_interrupted(since: datetime) -> None:
+    """Prefect ends the run in progress, but would show it as running for ever."""
+    flows = [flow.name for flow in (analysis_flow, batch_flow, simulation_flow)]
+    running = {
+        "state": {"type": {"any_": ["RUNNING"]}},
+        "deployment_id": {"is_null_": False},
+        "start_time": {"after_": since},
+    }
+    with suppress(httpx.HTTPError), prefect.get_client(sync_client=True) as client:
+        for run in client.read_flow_runs(
+            flow_filter=FlowFilter.model_validate({"name": {"any_": flows}}),
+            flow_run_filter=FlowRunFilter.model_validate(running),
+        ):
+            client.set_flow_run_state(run.id, Crashed(message="serve was stopped."), force=True)
 
 
 def _schedule(settings: Settings, cron: str, timezone: str) -> Schedule:

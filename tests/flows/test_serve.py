@@ -1,6 +1,8 @@
 import signal
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -71,12 +73,18 @@ def test_cron_run_plain_run_guard_and_shutdown(served):
         assert api.post(start_run, json={}, headers=headers).status_code == 403
     assert api.get("/admin/settings").json()["server"]["analytics_enabled"] is False
 
+    slow = {"settings": {"cohort": "CHOL", "gap_references": 1000, "subsamples": 1000}}
+    interrupted = api.post(start_run, json={"parameters": slow}).json()
+    wait_for(lambda: of_run(api, "task_runs", interrupted))
     children = process.children(recursive=True)
     process.send_signal(signal.SIGINT)
     assert process.wait(120) == 0
     assert not psutil.wait_procs(children, 30)[1]
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", api.base_url.port))
+    with closing(sqlite3.connect("prefect/prefect.db")) as database:
+        states = database.execute("select state_type from flow_run where name = 'CHOL'").fetchall()
+    assert states == [("CRASHED",)]
 
 
 def test_password_is_enforced(site, tmp_path, monkeypatch):
