@@ -76,7 +76,9 @@ def test_skcm_as_published():
 
 
 def test_uvm_finds_chromosome_3():
-    regions = analyze("UVM", **BRIEF).tables["regulators"]
+    result = analyze("UVM", **BRIEF)
+    assert {result.k, *result.manifest["model"]["close_k"]} >= {2, 5}  # other seeds give either
+    regions = result.tables["regulators"]
     assert regions.groupby("cluster").region.first().str.startswith("3").any()
 
 

@@ -19,7 +19,7 @@ _PARTS = ("observed", "regulated", "unexplained")
 class GapChoice:
     k: int
     curve: pd.DataFrame  # k, gap, se, threshold
-    close: list[int]  # neighbours that a threshold 50% higher or lower would have favoured
+    close: list[int]  # what a threshold 25% higher or lower would have chosen
     still_rising: bool
 
 
@@ -75,9 +75,7 @@ def choose_k(views: Views, method: Method, max_k: int, references: int, seed: in
 
     k = rule(1)
     curve = pd.DataFrame({"k": ks, "gap": gap, "se": se, "threshold": threshold})
-    return GapChoice(
-        k, curve, sorted({max(rule(1.5), k - 1), min(rule(0.5), k + 1)} - {k}), k == ks[-1] > 1
-    )
+    return GapChoice(k, curve, sorted({rule(1.25), rule(0.75)} - {k}), k == ks[-1] > 1)
 
 
 def log_dispersions(y: np.ndarray, labellings: list[np.ndarray]) -> np.ndarray:

@@ -37,7 +37,7 @@ def cases(selections: list[Selection], coefficients: Coefficients = "tables") ->
         found = [case for case in everything if case.part == part]
         in_tables = "tables" in selections and part.startswith("table") and part != "table1"
         if not (in_tables or {part, "all"} & set(selections)):
-            found = found[1 % len(found) :: _QUICK_STEP.get(part, 16)] * ("quick" in selections)
+            found = found[1 % len(found) :: _QUICK_STEP.get(part, 5)] * ("quick" in selections)
         chosen += {case.scenario: case for case in found}.values()
     return chosen
 
