@@ -20,6 +20,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy ancut_tcga flows
+	$(BIN)/lint-imports
 
 benchmark: install
 	$(BIN)/python benchmarks/run.py

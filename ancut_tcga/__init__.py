@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from .analysis import analyze
     from .cluster.estimator import ANCut
     from .cluster.partition import cut_score, partition
-    from .cohort.cox import cox_screen
     from .errors import InputError, SourceUnavailable
     from .result import Result
+    from .screen.cox import cox_screen
     from .settings import Settings
 
 __all__ = [
@@ -32,7 +32,7 @@ _HOMES = {
     "Settings": ".settings",
     "SourceUnavailable": ".errors",
     "analyze": ".analysis",
-    "cox_screen": ".cohort.cox",
+    "cox_screen": ".screen.cox",
     "cut_score": ".cluster.partition",
     "partition": ".cluster.partition",
 }

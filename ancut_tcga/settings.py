@@ -113,6 +113,9 @@ class Settings(BaseModel):
     transform: Annotated[Literal["auto", "ranks", "none"], _Lower] = _setting(
         "auto", "Normal scores of each gene's ranks, or the values as they are."
     )
+    expression_scale: Annotated[Literal["auto", "counts", "log-counts", "normalized"], _Lower] = (
+        _setting("auto", "Whether expression still holds the sequencing depth; auto measures it.")
+    )
 
     go_release: str = _setting(
         "2026-08-05", "The Gene Ontology release, by date.", pattern=r"^\d{4}-\d\d-\d\d$"
@@ -171,6 +174,11 @@ class Settings(BaseModel):
     @property
     def needs_survival(self) -> bool:
         return self.screen == "cox" and not self.gene_list
+
+    @property
+    def wants_z_scores(self) -> bool:
+        """The variance screen needs a study's unscaled profile, whatever the transform."""
+        return self.transform == "none" and (self.screen != "variance" or bool(self.gene_list))
 
     def resolved(self) -> "Settings":
         """These settings with the preset's choices filled in."""

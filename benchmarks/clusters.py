@@ -13,12 +13,12 @@ from ancut_tcga import ANCut, Settings
 from ancut_tcga.analysis import prepare_cohort
 from ancut_tcga.cluster import baselines
 from ancut_tcga.cohort.regulators import build_matrices
-from ancut_tcga.cohort.screen import Screen, rank_genes
-from ancut_tcga.ontology.annotations import Annotations, read_annotations
-from ancut_tcga.ontology.enrichment import count_enriched
+from ancut_tcga.gene_sets.annotations import Annotations, read_annotations
+from ancut_tcga.gene_sets.enrichment import count_enriched
+from ancut_tcga.screen.ranking import Screen, rank_genes
 from ancut_tcga.sources.inputs import fetch_sources
 from ancut_tcga.sources.sites import Sites
-from ancut_tcga.stages import Stages
+from ancut_tcga.store.stages import Stages
 
 K, HALVINGS, MORE_HALVINGS = 4, 10, 50
 # Cohort, screen and genes kept. The first two are the main comparison.

@@ -10,7 +10,7 @@ from sklearn.linear_model import enet_path
 
 from ancut_tcga import ANCut, cox_screen
 from ancut_tcga.cluster import tuning
-from ancut_tcga.columns import standardize
+from ancut_tcga.numeric.columns import standardize
 
 _ALPHA = 0.5
 

@@ -6,15 +6,14 @@ from pathlib import Path
 import pandas as pd
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from ancut_tcga.cache import slug
-from ancut_tcga.multiple_testing import FDR_LEVEL
+from ancut_tcga.numeric.multiple_testing import FDR_LEVEL
+from ancut_tcga.record.record import Record, read_record
 from ancut_tcga.report.findings import cautions, findings
 from ancut_tcga.report.html import png_url
-from ancut_tcga.result import Result
-
-from .batch import BatchOutcome
-from .job import Outcome
-from .simulate import SimulationOutcome
+from ancut_tcga.runs.batch import BatchOutcome
+from ancut_tcga.runs.job import RunOutcome
+from ancut_tcga.runs.simulate import SimulationOutcome
+from ancut_tcga.store.cache import slug
 
 _FIGURES = ("enrichment", "similarity", "gap", "survival")
 
@@ -30,10 +29,10 @@ def markdown_table(table: pd.DataFrame) -> str:
     return "\n".join([lines[0], "|" + "---|" * table.shape[1], *lines[1:]])
 
 
-def cohort_markdown(result: Result, outcome: Outcome) -> str:
+def cohort_markdown(result: Record, outcome: RunOutcome) -> str:
     clusters = result.tables["cluster_summary"][["cluster", "name", "size", "verdict", "hubs"]]
     figures = [outcome.folder / "figures" / f"{name}.png" for name in _FIGURES]
-    blocks = [f"# {escape(result.manifest['cohort'])} gene clusters"]
+    blocks = [f"# {escape(result.manifest.cohort)} gene clusters"]
     if not outcome.computed:
         blocks.append(f"**{escape(' '.join(outcome.lines))}**")
     blocks += [f"> **Note:** {escape(text)}" for text in cautions(result)]
@@ -46,9 +45,9 @@ def cohort_markdown(result: Result, outcome: Outcome) -> str:
     return "\n\n".join(blocks)
 
 
-def publish_cohort(outcome: Outcome) -> None:
-    result = Result.load(outcome.folder)
-    key = f"ancut-{slug(result.manifest['cohort'])}"
+def publish_cohort(outcome: RunOutcome) -> None:
+    result = read_record(outcome.folder)
+    key = f"ancut-{slug(result.manifest.cohort)}"
     about = f"K = {result.k}, {len(result.clusters)} genes" if outcome.computed else "No new result"
     create_markdown_artifact(cohort_markdown(result, outcome), f"{key}-summary", about)
     if not outcome.computed:

@@ -11,11 +11,11 @@ from cyclopts import App, CycloptsError, Parameter
 from pydantic import Field, ValidationError
 
 from ancut_tcga.errors import EXPECTED, InputError, PartlyFailed, describe
+from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.settings import Settings, explain
 from ancut_tcga.sources import tcga
 
 from . import launch
-from .options import BatchOptions, RunOptions, SimulationOptions
 
 app = App(
     name="ancut-tcga",
@@ -91,9 +91,31 @@ def run(
 
 
 @app.command
+def check(
+    cohort: str = "",
+    /,
+    *,
+    options: Run = None,
+    config: Config = None,
+    no_prefect: NoPrefect = False,
+    flags: Flags = None,
+) -> None:
+    """Say how run would read each input, and stop. It takes run's arguments, and writes no result.
+
+    Parameters
+    ----------
+    cohort
+        A TCGA code such as SKCM, a cBioPortal study id, or a study folder or .tar.gz.
+    """
+    from ancut_tcga.runs.check import check_inputs
+
+    print(check_inputs(_settings(config, flags, cohort), bool(options and options.offline)))
+
+
+@app.command
 def rerun(folder: Path, /, *, options: Run = None, no_prefect: NoPrefect = False) -> None:
     """Repeat a saved result's analysis, on the very same inputs."""
-    from .job import check_same_inputs
+    from ancut_tcga.runs.job import check_same_inputs
 
     options = options or RunOptions()
     print(launch.run_analysis(check_same_inputs(folder, options), options, not no_prefect))
@@ -172,7 +194,7 @@ def cohorts() -> None:
 @cache_app.command(name="list")
 def list_cache() -> None:
     """Show what the cache holds."""
-    from ancut_tcga.cache import Cache
+    from ancut_tcga.store.cache import Cache
 
     cache = Cache.from_environment()
     entries = cache.entries()
@@ -191,7 +213,7 @@ def prune(*, days: float = 30) -> None:
     days
         Keep what was used within this many days; 0 empties the cache.
     """
-    from ancut_tcga.cache import Cache
+    from ancut_tcga.store.cache import Cache
 
     if not days >= 0:
         raise InputError("--days must be 0 or more.")

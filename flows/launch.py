@@ -6,15 +6,14 @@ from importlib import import_module
 from typing import Any
 
 from ancut_tcga.errors import InputError
+from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.settings import Settings
-
-from .options import BatchOptions, RunOptions, SimulationOptions
 
 
 def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
     if prefect:
         return _through_prefect("analysis_flow", settings, options)
-    from .job import Job, perform
+    from ancut_tcga.runs.job import Job, perform
 
     return perform(Job.create(settings, options)).text
 
@@ -24,7 +23,7 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
         return _through_prefect("batch_flow", cohorts, settings, options)
     if options.dask:
         raise InputError("--dask runs through Prefect. Leave out --no-prefect.")
-    from . import batch
+    from ancut_tcga.runs import batch
 
     run_all = partial(batch.run_locally, batch.workers_within(options.memory, settings.top_genes))
     outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), run_all)
@@ -36,7 +35,7 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
 def run_simulation(options: SimulationOptions, prefect: bool) -> str:
     if prefect:
         return _through_prefect("simulation_flow", options)
-    from .simulate import simulate
+    from ancut_tcga.runs.simulate import simulate
 
     return simulate(options).text
 

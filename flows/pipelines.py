@@ -12,14 +12,14 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from pydantic import Field
 
 from ancut_tcga.errors import EXPECTED, ExpectedError, InputError
+from ancut_tcga.runs.batch import Batch, in_own_process, run_batch, workers_within
+from ancut_tcga.runs.job import Job, perform
+from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
+from ancut_tcga.runs.simulate import simulate
 from ancut_tcga.settings import Settings
 from ancut_tcga.sources.inputs import cohort_name
 
 from . import artifacts
-from .batch import Batch, in_own_process, run_batch, workers_within
-from .job import Job, perform
-from .options import BatchOptions, RunOptions, SimulationOptions
-from .simulate import simulate
 from .tasks import Tasks, failed, recorded_tasks
 
 # Prefect sends this logger's lines to the UI, but leaves its level alone.
@@ -36,7 +36,7 @@ def analysis_flow(settings: Settings, options: RunOptions = RunOptions()) -> Any
     with recorded_tasks() as run:
         try:
             outcome = perform(Job.create(settings, options), run)
-            run("Publish the findings", artifacts.publish_cohort, outcome)
+            run("Publish the findings", artifacts.publish_cohort, outcome=outcome)
         except EXPECTED as error:
             return failed(error)
     name = "SiteDown" if outcome.site_down else "Completed" if outcome.computed else "Unchanged"
@@ -59,7 +59,7 @@ def batch_flow(
                 outcome = run_batch(
                     batch, partial(_run_all, run, runner, 0 if options.dask else workers)
                 )
-            run("Publish the findings", artifacts.publish_batch, outcome)
+            run("Publish the findings", artifacts.publish_batch, outcome=outcome)
         except EXPECTED as error:
             return failed(error)
     if outcome.failures:
@@ -73,7 +73,7 @@ def simulation_flow(options: SimulationOptions = SimulationOptions()) -> Any:
     with recorded_tasks() as run:
         try:
             outcome = simulate(options, run)
-            run("Publish the findings", artifacts.publish_simulation, outcome)
+            run("Publish the findings", artifacts.publish_simulation, outcome=outcome)
         except EXPECTED as error:
             return failed(error)
     return Completed(message=f"Written to {outcome.folder}", data=outcome.text)

@@ -11,10 +11,10 @@ from prefect.schedules import Cron, Schedule
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
-from ancut_tcga.cache import slug
 from ancut_tcga.errors import InputError
 from ancut_tcga.settings import Settings
 from ancut_tcga.sources.inputs import cohort_name
+from ancut_tcga.store.cache import slug
 
 from .pipelines import analysis_flow, batch_flow, simulation_flow
 from .server import server_with_ui

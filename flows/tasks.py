@@ -45,8 +45,8 @@ class Tasks:
         stage.__name__ = plain  # what the Dask dashboard shows
         return Task(stage, plain, task_run_name=plain, cache_policy=NO_CACHE, persist_result=False)
 
-    def __call__(self, name: str, function: Callable[..., Value], *inputs: Any) -> Value:
-        return self.make(name, lambda: function(*inputs))(return_state=True).result()
+    def __call__(self, name: str, function: Callable[..., Value], /, **inputs: Any) -> Value:
+        return self.make(name, lambda: function(**inputs))(return_state=True).result()
 
 
 @contextmanager

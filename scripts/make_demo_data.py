@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from goatools.godag.go_tasks import get_go2ancestors
 
-from ancut_tcga.ontology.annotations import read_gaf, read_ontology
-from ancut_tcga.simulation.demo import DATA, GENE_NAMES, PROGRAMMES
-from ancut_tcga.sources.hgnc import GeneNames, read_hgnc
-from ancut_tcga.sources.source import local_source
+from ancut_tcga.formats.hgnc import read_hgnc
+from ancut_tcga.formats.source import local_source
+from ancut_tcga.gene_sets.annotations import read_gaf, read_ontology
+from ancut_tcga.sources.demo import DATA, GENE_NAMES, PROGRAMMES
+from ancut_tcga.study.gene_names import GeneNames
 
 BACKGROUND_GENES = 450
 UNANNOTATED_SHARE = 0.05

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import analyze
-from ancut_tcga.simulation import demo
+from ancut_tcga.sources import demo
 from support import Site, free_port, small_archive
 
 

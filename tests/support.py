@@ -15,8 +15,8 @@ import pandas as pd
 
 from ancut_tcga import Settings
 from ancut_tcga.cohort.merge import Criteria, merge
-from ancut_tcga.simulation import demo
 from ancut_tcga.simulation.model import Scenario, simulate
+from ancut_tcga.sources import demo
 from ancut_tcga.sources.inputs import fetch_sources
 from ancut_tcga.sources.sites import Sites
 from ancut_tcga.sources.study import read_gene_names, read_study

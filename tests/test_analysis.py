@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import InputError, analyze
-from ancut_tcga.simulation.demo import PROGRAMMES, planted_programmes
+from ancut_tcga.sources.demo import PROGRAMMES, planted_programmes
 from support import QUICK, own_files, small_cohort
 
 BASE = small_cohort()
@@ -82,7 +82,11 @@ def test_each_change_recomputes_exactly_its_stages(site):
     def recomputed(**changes):
         manifest = analyze("SKCM", **QUICK | changes).manifest
         stages = set(manifest["timings"]) - set(manifest["reused"])
-        return {stage for stage in stages if not stage.startswith(("Read", "Download", "Merge"))}
+        return {
+            stage
+            for stage in stages
+            if not stage.startswith(("Read", "Download", "Merge", "Measure"))
+        }
 
     everything = recomputed()
     assert recomputed() == set()
@@ -109,7 +113,7 @@ def test_each_change_recomputes_exactly_its_stages(site):
 
 def test_changed_code_recomputes_everything(site, monkeypatch):
     analyze("SKCM", **QUICK)
-    monkeypatch.setattr("ancut_tcga.stages.code_version", lambda: "another")
+    monkeypatch.setattr("ancut_tcga.store.stages.code_version", lambda: "another")
     assert analyze("SKCM", **QUICK).manifest["reused"] == []
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import InputError, Result, Settings
-from ancut_tcga.changes import describe_changes, moved_genes
-from ancut_tcga.folder import whole_folder
-from ancut_tcga.tsv import read_tsv, write_tsv
+from ancut_tcga.record.folder import whole_folder
+from ancut_tcga.record.tsv import read_tsv, write_tsv
+from ancut_tcga.runs.changes import describe_changes, moved_genes
 from support import FROZEN, tables_in
 
 
@@ -59,7 +59,7 @@ def test_format_1_still_opens():
 
 def test_later_format_is_refused(demo_folder):
     manifest = Path(shutil.copytree(demo_folder, "later"), "manifest.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         Result.load("later")
 
@@ -94,11 +94,11 @@ def test_changes_ignore_renumbering(demo_result):
     genes.loc[0, "cluster"] = 1
     terms = demo_result.enrichment.query("term != 'pigmentation'")
     after = replace(
-        demo_result,
+        demo_result.record,
         tables=demo_result.tables | {"clusters": genes, "enrichment": terms},
         expression=demo_result.expression[1:],
     )
-    assert moved_genes(demo_result, after) == [genes.gene[0]]
-    text = "\n".join(describe_changes(demo_result, after))
+    assert moved_genes(demo_result.record, after) == [genes.gene[0]]
+    text = "\n".join(describe_changes(demo_result.record, after))
     assert "Samples gained: none; lost: 1 (SIM-004-T)" in text
     assert "terms gained: none; lost: 1 (pigmentation)" in text

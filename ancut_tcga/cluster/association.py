@@ -3,7 +3,8 @@
 import numpy as np
 from numba import njit
 
-from ..threads import blocks, thread_map
+from ..numeric.resampling import sample_orders
+from ..numeric.threads import blocks, thread_map
 
 PERMUTATIONS = 999
 
@@ -20,9 +21,7 @@ def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray |
         basis = np.linalg.svd(design)[0][:, np.linalg.matrix_rank(design) :]
         y, x = basis.T @ y, basis.T @ x
     left, right = ((m @ m.T).astype(np.float32) for m in (y, x))
-    unshuffled = np.arange(len(y), dtype=np.uint32)
-    orders = np.tile(unshuffled, (PERMUTATIONS + 1, 1))
-    orders[1:] = np.random.default_rng(seed).permuted(orders[1:], axis=1)
+    orders = sample_orders(len(y), PERMUTATIONS, seed)
     products = np.concatenate(
         thread_map(lambda part: _products(left, right, orders[part]), blocks(len(orders), 250))
     )

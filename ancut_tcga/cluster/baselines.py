@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.cluster import KMeans, SpectralClustering
 
-from ..columns import standardize
-from ..threads import serial_openmp
+from ..numeric.columns import standardize
+from ..numeric.threads import serial_openmp
 from .graph import largest_first
 from .method import Method, Views, cluster_genes
 from .similarity import similarity_matrix

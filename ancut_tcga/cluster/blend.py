@@ -7,7 +7,7 @@ co-expression. Everything is computed from sample-by-sample products.
 
 import numpy as np
 
-from ..columns import standardize
+from ..numeric.columns import standardize
 
 _NEGLIGIBLE = 0.005
 

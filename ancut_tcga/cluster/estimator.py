@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from .. import limits
-from ..columns import align_samples, finite_matrix
 from ..errors import InputError
+from ..numeric.columns import align_samples, finite_matrix
+from ..numeric.resampling import MIN_SAMPLES
 from .gap import choose_k
 from .graph import Objective
 from .method import Method, Search, cluster_genes
 from .partition import Seed, check_choice, check_cluster_count, seed_from
-from .regulation import MIN_SAMPLES, fit_regulation
+from .regulation import fit_regulation
 from .similarity import Similarity
 
 

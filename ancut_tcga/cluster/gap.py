@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..threads import serial_blas, thread_map
+from ..numeric.threads import serial_blas, thread_map
 from .graph import MIN_CLUSTER_SIZE, working_bytes
 from .method import Method, Views
 

@@ -1,13 +1,12 @@
 """ANCut from a fitted regulation model to clusters, at a given K."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from ..columns import standardize
-from ..settings import Settings
-from ..threads import serial_blas
+from ..numeric.columns import standardize
+from ..numeric.threads import serial_blas
 from .graph import Graph, Objective, Partition, mean_one
 from .regulation import Regulation
 from .similarity import Similarity, similarity_matrix
@@ -33,10 +32,6 @@ class Method:
     annealing_steps: int = 10_000
     annealing_coefficient: float = 1000.0
     effort: float = 1.0  # scales the number of restarts
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Method":
-        return cls(**settings.model_dump(include={field.name for field in fields(cls)}))
 
     def views(self, expression: np.ndarray, regulation: Regulation | None) -> Views:
         y = standardize(expression)

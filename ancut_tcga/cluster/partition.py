@@ -6,9 +6,9 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..columns import finite_matrix
 from ..errors import InputError
-from ..threads import serial_blas
+from ..numeric.columns import finite_matrix
+from ..numeric.threads import serial_blas
 from .graph import Graph, Objective
 
 Seed = int | np.random.Generator | np.random.RandomState | None

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..columns import standardize
-from ..threads import blocks, serial_blas, thread_map
+from ..numeric.columns import standardize
+from ..numeric.threads import blocks, serial_blas, thread_map
 from .association import association_p
 from .blend import coexpression_products, regulated_weight
 from .elastic_net import Design, RidgePath, SparsePath
-from .tuning import ALPHAS, FOLDS, Fold, cross_validate, make_folds
+from .tuning import ALPHAS, Fold, cross_validate, make_folds
 
-MIN_SAMPLES = 2 * FOLDS
 ASSOCIATION_LEVEL = 0.01
 
 _GENES_PER_JOB = 100

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..columns import standardize
+from ..numeric.columns import standardize
 
 Similarity = Literal["correlation", "euclidean", "absolute", "gaussian"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from ..threads import thread_map
+from ..numeric.threads import thread_map
 from .baselines import kmeans, ncut
 from .graph import working_bytes
 from .method import PUBLISHED, Method, cluster_genes

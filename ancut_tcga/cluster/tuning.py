@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..threads import blocks, thread_map
+from ..numeric.resampling import fold_masks
+from ..numeric.threads import blocks, thread_map
 from .elastic_net import Design, RidgePath, SparsePath
 
 ALPHAS = (0.0, 0.5, 0.9)
-FOLDS = 5
 
 # One alpha and one penalty serve all genes, and this many genes settle them.
 _TUNING_GENES = 500
@@ -28,11 +28,6 @@ class Fold:
         self.y_train = (y[~test] - self.y_mean).astype(np.float32)
         self.y_test = y[test] - self.y_mean
         self.x_test = (x[test] - x_mean).astype(np.float32)
-
-
-def fold_masks(samples: int, seed: int) -> list[np.ndarray]:
-    fold_of = np.random.default_rng(seed).permutation(samples) % FOLDS
-    return [fold_of == fold for fold in range(FOLDS)]
 
 
 def make_folds(y: np.ndarray, x: np.ndarray, seed: int) -> list[Fold]:

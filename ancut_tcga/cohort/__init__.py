@@ -1,1 +1,1 @@
-"""From a `Study` to the samples and genes that are clustered."""
+"""From a study to one cohort: the merge, survival, scaling and imputation."""

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..sources.cells import simplified
-from ..sources.clinical import Clinical, ClinicalTable, as_text
+from ..study.cells import simplified
+from ..study.clinical import Clinical, ClinicalTable, as_text
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _MAX_LEVELS = 60

@@ -7,7 +7,7 @@ scikit-learn's `KNNImputer` on the transposed matrix, which takes a minute on a 
 import numpy as np
 from numba import njit
 
-from ..threads import blocks, thread_map
+from ..numeric.threads import blocks, thread_map
 
 NEIGHBOURS = 5
 _FEATURES_PER_JOB = 200

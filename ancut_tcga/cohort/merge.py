@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..cluster.regulation import MIN_SAMPLES
 from ..errors import InputError
+from ..numeric.resampling import MIN_SAMPLES
 from ..settings import Settings
 from ..sources import tcga
-from ..sources.clinical import Clinical
-from ..sources.study import Study
+from ..study.clinical import Clinical
+from ..study.study import Study
 from .attributes import colorectal_codes, design_matrix, failed_filters, read_attributes
 from .roster import ABSENT, CONFLICTING, Roster, build_roster
 from .survival import Outcome, check_events, read_survival, unusable

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..columns import standardize
 from ..errors import InputError
-from ..threads import serial_blas
+from ..numeric.columns import standardize
+from ..numeric.threads import serial_blas
 from .impute import impute
 
 MAX_OTHER_FEATURES = 2000

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..sources.barcodes import Identity, identify, type_from_text
-from ..sources.clinical import Clinical
+from ..study.clinical import Clinical
+from ..study.sample_ids import Identity, identify, type_from_text
 
 ABSENT, CONFLICTING = -1, -2
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..sources.cells import simplified
-from ..sources.clinical import Clinical, ClinicalTable
+from ..study.cells import simplified
+from ..study.clinical import Clinical, ClinicalTable
 
 MIN_EVENTS = 10
 FEW_EVENTS = 50

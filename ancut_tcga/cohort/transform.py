@@ -1,4 +1,4 @@
-"""Expression made ready for analysis: scaled if it is raw counts, ranked, and then imputed."""
+"""Expression made ready for analysis: ranked, and then imputed."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,10 @@ from numba import njit
 from scipy.special import ndtri
 
 from ..errors import InputError
-from ..threads import blocks, thread_map
+from ..numeric.threads import blocks, thread_map
 from .impute import impute
 
 _GENES_PER_JOB = 500
-_COUNTS_REACH = 100
-_UNLOGGED_ABOVE = 50
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Expression:
 
 
 def prepare_expression(observed: pd.DataFrame, transform: str) -> Expression:
-    values, rescaled = _at_equal_depth(observed.to_numpy())
+    values = observed.to_numpy()
     result = np.empty(values.shape)
 
     def prepare(genes: slice) -> np.ndarray:
@@ -39,35 +37,8 @@ def prepare_expression(observed: pd.DataFrame, transform: str) -> Expression:
         "flat_genes_dropped": int((~informative).sum()),
         "values_imputed": int(np.isnan(result).sum()),
         "negative_values": int((values < 0).sum()),
-        "samples_scaled_as_read_counts": len(values) * int(rescaled),
     }
     return Expression(pd.DataFrame(impute(result), observed.index, genes, copy=False), counts)
-
-
-def log_scale(observed: pd.DataFrame) -> pd.DataFrame:
-    """For the variance screen, which alone needs a scale: ranks give every gene one variance."""
-    values = _at_equal_depth(observed.to_numpy())[0]
-    # Logs stay small, and z-scores are often negative.
-    if np.nanmax(values) > _UNLOGGED_ABOVE and (values < 0).mean() < 0.1:
-        values = np.log2(np.maximum(values, 0) + 1)
-    return pd.DataFrame(values, observed.index, observed.columns, copy=False)
-
-
-def _at_equal_depth(values: np.ndarray) -> tuple[np.ndarray, bool]:
-    """Ranks hide a gene's scale, but not the sequencing depth in raw read counts."""
-    whole = all(not ((row % 1 > 0) | (row < 0)).any() for row in values)
-    if whole and np.nanmax(values) > _COUNTS_REACH:
-        return values / size_factors(values)[:, None], True
-    return values, False
-
-
-def size_factors(counts: np.ndarray) -> np.ndarray:
-    """Each sample's median ratio to the genes' geometric means (Anders and Huber 2010)."""
-    logs = np.log(np.where(counts > 0, counts, np.nan))
-    logs = logs[:, np.isnan(logs).mean(axis=0) <= 0.2]
-    if np.isnan(logs).all(axis=1).any():
-        raise InputError("The expression looks like read counts, but a sample has almost no reads.")
-    return np.exp(np.nanmedian(logs - np.nanmean(logs, axis=0), axis=1))
 
 
 def normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

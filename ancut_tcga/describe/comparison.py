@@ -5,8 +5,8 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from ..cluster.stability import OURS, Stability
-from ..ontology.annotations import Annotations
-from ..ontology.enrichment import count_enriched
+from ..gene_sets.annotations import Annotations
+from ..gene_sets.enrichment import count_enriched
 
 
 def compare_methods(

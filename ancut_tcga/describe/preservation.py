@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..cluster.graph import MIN_CLUSTER_SIZE
-from ..columns import standardize
+from ..numeric.columns import standardize
 
 _RANDOM_SETS = 50
 

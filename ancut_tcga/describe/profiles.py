@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..cluster.regulation import Regulation, held_out_r2
-from ..cluster.tuning import fold_masks
 from ..cohort.regulators import Matrices
-from ..columns import correlations, standardize
-from ..threads import serial_blas
-from .genome import arm_concentration
+from ..numeric.columns import correlations, standardize
+from ..numeric.resampling import fold_masks
+from ..numeric.threads import serial_blas
+from .arms import arm_concentration
 from .regions import associated_regions
 
 HUBS = 8

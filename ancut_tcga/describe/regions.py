@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.special import betainc
 
 from ..cohort.regulators import Matrices
-from ..columns import correlations
-from ..multiple_testing import FDR_LEVEL, benjamini_hochberg
-from .genome import parse_locations
+from ..numeric.columns import correlations
+from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg
+from ..study.genome import parse_locations
 
 REGIONS_PER_CLUSTER = 10
 # The correlation with its lead that a feature needs to join a region.

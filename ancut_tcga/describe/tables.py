@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..cluster.stability import Stability, verdict
-from ..multiple_testing import FDR_LEVEL
+from ..numeric.multiple_testing import FDR_LEVEL
 from .profiles import Profiles
 
 UNNAMED = "no enriched process"

@@ -1,29 +1,27 @@
 """Figures of the clusters themselves."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from ..columns import correlations
-from ..describe.genome import CHROMOSOMES, parse_locations
-from ..threads import serial_blas
+from ..numeric.columns import correlations
+from ..numeric.threads import serial_blas
+from ..record.record import Record
+from ..study.genome import CHROMOSOMES, parse_locations
 from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel
-
-if TYPE_CHECKING:
-    from ..result import Result
 
 _HEATMAP_GENES = 420  # a pixel each
 
 
 @serial_blas()
-def similarity(result: "Result") -> Figure:
-    genes = result.clusters
+def similarity(record: Record) -> Figure:
+    genes = record.clusters
     genes = genes.iloc[np.linspace(0, len(genes) - 1, min(len(genes), _HEATMAP_GENES)).astype(int)]
-    figure = Figure((WIDTH, 3.2 + legend_height(result.k)))
+    figure = Figure((WIDTH, 3.2 + legend_height(record.k)))
     strip = np.array([[to_rgb(colour(cluster)) for cluster in genes.cluster]])
-    views = {"Observed": result.expression, "Regulated": result.regulated}
+    views = {"Observed": record.expression, "Regulated": record.regulated}
     for left, (title, frame) in zip((0.25, 2.65), views.items(), strict=True):
         axes, values = add_panel(figure, left, 0.7, 2.1, 2.1), frame[genes.gene].to_numpy()
         drawn: dict[str, Any] = {"interpolation": "none", "aspect": "auto"}
@@ -36,7 +34,7 @@ def similarity(result: "Result") -> Figure:
         )
         axes.set(ylim=(len(genes) - 0.5, -0.5))
         axes.set_axis_off()
-        assisted = result.manifest["model"]["assisted"] or title == "Observed"
+        assisted = record.manifest.model.assisted or title == "Observed"
         axes.set_title(title if assisted else "No regulation found", pad=14)
     figure.colorbar(
         image,
@@ -45,12 +43,12 @@ def similarity(result: "Result") -> Figure:
         ticks=[-1, 0, 1],
         label="Correlation",
     )
-    cluster_legend(figure, result.k)
+    cluster_legend(figure, record.k)
     return figure
 
 
-def genome(result: "Result") -> Figure | None:
-    places = parse_locations(result.clusters.location).assign(cluster=result.clusters.cluster)
+def genome(record: Record) -> Figure | None:
+    places = parse_locations(record.clusters.location).assign(cluster=record.clusters.cluster)
     places = places[places.chromosome.isin(CHROMOSOMES)]
     if places.empty:
         return None
@@ -68,11 +66,11 @@ def genome(result: "Result") -> Figure | None:
         axes.hlines(mine, cluster - 0.4, cluster + 0.4, color=colour(cluster), linewidth=0.7)
     sizes = places.groupby("rank").size()
     edges = sizes.cumsum()
-    axes.hlines(edges, 0.5, result.k + 0.5, color=INK, linewidth=0.3, alpha=0.4)
+    axes.hlines(edges, 0.5, record.k + 0.5, color=INK, linewidth=0.3, alpha=0.4)
     labelled = sizes.index[sizes > len(places) / 45]
     axes.set_yticks((edges - sizes / 2)[labelled], [CHROMOSOMES[x] for x in labelled], fontsize=8)
-    axes.set_xticks(range(1, result.k + 1, 1 + result.k // 16))
+    axes.set_xticks(range(1, record.k + 1, 1 + record.k // 16))
     axes.set(
-        xlim=(0.5, result.k + 0.5), ylim=(len(places), 0), xlabel="Cluster", ylabel="Chromosome"
+        xlim=(0.5, record.k + 0.5), ylim=(len(places), 0), xlabel="Cluster", ylabel="Chromosome"
     )
     return figure

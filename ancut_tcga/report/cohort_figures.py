@@ -1,29 +1,27 @@
 """Figures of the cohort and the screen."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from statsmodels.duration.survfunc import SurvfuncRight
 
-from ..multiple_testing import FDR_LEVEL
+from ..numeric.multiple_testing import FDR_LEVEL
+from ..record.record import Record
 from .style import GREY, INK, cluster_legend, colour, legend_height, panel, row_labels
 
-if TYPE_CHECKING:
-    from ..result import Result
 
-
-def funnel(result: "Result") -> Figure:
-    counts = result.manifest["counts"]
-    samples = [("Samples named", counts["samples_named"])]
-    for reason, lost in counts["samples_left_out"].items():
+def funnel(record: Record) -> Figure:
+    counts = record.manifest.counts
+    samples = [("Samples named", counts.samples_named)]
+    for reason, lost in counts.samples_left_out.items():
         samples.append((f"\N{MINUS SIGN}{lost}: {reason}", samples[-1][1] - lost))
     genes = [
-        ("Genes read", counts["genes_read"]),
-        ("measured and variable", counts["genes_usable"]),
-        ("passed the screen", counts["genes_screened"]),
-        ("with a GO process", counts["genes_clustered"]),
+        ("Genes read", counts.genes_read),
+        ("measured and variable", counts.genes_usable),
+        ("passed the screen", counts.genes_screened),
+        ("with a GO process", counts.genes_clustered),
     ]
     steps = samples + genes
     shares = [count / group[0][1] for group in (samples, genes) for _, count in group]
@@ -39,13 +37,13 @@ def funnel(result: "Result") -> Figure:
     return figure
 
 
-def volcano(result: "Result") -> Figure | None:
-    genes = result.tables["prescreen"].dropna(subset="p")
+def volcano(record: Record) -> Figure | None:
+    genes = record.tables["prescreen"].dropna(subset="p")
     if genes.empty:
         return None
-    cluster = genes.gene.map(result.clusters.set_index("gene").cluster)
+    cluster = genes.gene.map(record.clusters.set_index("gene").cluster)
     height = -np.log10(genes.p.clip(lower=1e-300))
-    figure, axes = panel(2.9, top=legend_height(result.k))
+    figure, axes = panel(2.9, top=legend_height(record.k))
     dots: dict[str, Any] = {
         "marker": "o",
         "linestyle": "",
@@ -55,30 +53,30 @@ def volcano(result: "Result") -> Figure | None:
     axes.plot(
         genes.coef[cluster.isna()], height[cluster.isna()], color=GREY, markersize=2.5, **dots
     )
-    for number in range(1, result.k + 1):
+    for number in range(1, record.k + 1):
         mine = cluster == number
         axes.plot(genes.coef[mine], height[mine], color=colour(number), markersize=3, **dots)
     if (passing := genes.fdr < FDR_LEVEL).any():
         axes.axhline(height[passing].min(), color=INK, linewidth=0.8, linestyle="--")
     axes.set(xlabel="Cox coefficient (log hazard ratio)", ylabel="\N{MINUS SIGN}log10 p")
     axes.locator_params(nbins=6)
-    cluster_legend(figure, result.k)
+    cluster_legend(figure, record.k)
     return figure
 
 
-def gap_curve(result: "Result") -> Figure | None:
-    if (curve := result.tables.get("gap")) is None:
+def gap_curve(record: Record) -> Figure | None:
+    if (curve := record.tables.get("gap")) is None:
         return None
     figure, axes = panel(2.9, left=0.85)
     axes.errorbar(curve.k, curve.gap, curve.se, color=INK, marker="o", markersize=3, capsize=3)
-    axes.axvline(result.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
+    axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel="Number of clusters, K", ylabel="Gap")
     return figure
 
 
-def survival_curves(result: "Result") -> Figure | None:
-    if (groups := result.tables.get("risk_groups")) is None:
+def survival_curves(record: Record) -> Figure | None:
+    if (groups := record.tables.get("risk_groups")) is None:
         return None
     figure, axes = panel(2.9, top=0.5)
     for (name, group), line in zip(groups.groupby("group"), ("-", "--"), strict=False):
@@ -94,9 +92,9 @@ def survival_curves(result: "Result") -> Figure | None:
             linestyle=line,
             label=f"{name} risk (n = {len(group)})",
         )
-    model = result.manifest["model"]
+    model = record.manifest.model
     axes.set(ylim=(0, 1.02), xlim=(0, None), ylabel="Share without an event")
-    axes.set_xlabel(f"Time ({model['survival_columns']['time'][:40]})")
-    title = f"Permutation p = {model['survival_p']:.2g}"
+    axes.set_xlabel(f"Time ({model.survival_columns['time'][:40]})")
+    title = f"Permutation p = {model.survival_p:.2g}"
     figure.legend(loc="upper center", ncols=2, handlelength=2.2, title=title, borderpad=0)
     return figure

@@ -3,21 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
+from ..record.record import Record
 from . import cluster_figures, cohort_figures, process_figures
 from .style import save, styled
-
-if TYPE_CHECKING:
-    from ..result import Result
 
 
 @dataclass(frozen=True)
 class Plot:
     name: str
-    draw: Callable[["Result"], Figure | None]  # None where there is nothing to show
+    draw: Callable[[Record], Figure | None]  # None where there is nothing to show
     title: str
     caption: str
     compares_clusters: bool = False
@@ -105,14 +102,14 @@ PLOTS = (
 )
 
 
-def draw_figures(result: "Result", folder: Path) -> list[Plot]:
+def draw_figures(record: Record, folder: Path) -> list[Plot]:
     """Save each figure as PNG and PDF, and return those that had something to show."""
     folder.mkdir()
     drawn = []
     with styled():
         for plot in PLOTS:
-            if (result.k > 1 or not plot.compares_clusters) and (figure := plot.draw(result)):
-                if result.manifest["simulated"]:
+            if (record.k > 1 or not plot.compares_clusters) and (figure := plot.draw(record)):
+                if record.manifest.simulated:
                     figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
                 save(figure, folder / plot.name)
                 drawn.append(plot)

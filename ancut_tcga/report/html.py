@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .findings import assay_name, counted, percent
+from .words import assay_name, counted, percent
 
 
 def render(template: str, **values: Any) -> str:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..result import Result
-from ..tsv import write_tsv
+from ..formats.source import Provenance
+from ..record.record import Record
+from ..record.tsv import write_tsv
 from .findings import cautions, unreachable
 from .html import render
 from .style import colour
@@ -15,16 +16,16 @@ from .style import colour
 
 def write_index(
     folder: Path,
-    results: dict[str, Result],
+    results: dict[str, Record],
     failures: dict[str, str],
     preserved: pd.DataFrame,
-    inputs: list[dict[str, str]],
+    inputs: list[Provenance],
 ) -> Path:
     """`results` is by subfolder, and `inputs` tells how each source fared this time."""
     cohorts = [
         {
             "name": name,
-            "counts": result.manifest["counts"],
+            "counts": result.manifest.counts,
             "k": result.k,
             "clusters": result.tables["cluster_summary"].to_dict("records"),
             "cautions": cautions(result),
@@ -36,7 +37,7 @@ def write_index(
         cohorts=cohorts,
         failures=failures,
         notices=sorted(set(unreachable(inputs))),
-        simulated=any(result.manifest["simulated"] for result in results.values()),
+        simulated=any(result.manifest.simulated for result in results.values()),
         preserved={
             (r["cohort"], r["cluster"], r["measured_in"]): r for r in preserved.to_dict("records")
         },

@@ -1,48 +1,47 @@
 """report.html: one file that works offline."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
-from ..multiple_testing import FDR_LEVEL
+from ..numeric.multiple_testing import FDR_LEVEL
+from ..record.record import Record
 from .figures import draw_figures
 from .findings import cautions, findings
 from .html import png_url, render
 from .methods import departures, methods_paragraph
 from .style import colour
 
-if TYPE_CHECKING:
-    from ..result import Result
 
-
-def write_report(result: "Result", folder: Path) -> None:
-    plots = draw_figures(result, folder / "figures")
-    terms = _folded_terms(result)
+def write_report(record: Record, folder: Path) -> None:
+    plots = draw_figures(record, folder / "figures")
+    terms = _folded_terms(record)
     page = render(
         "report.html",
-        manifest=result.manifest,
-        cautions=cautions(result),
-        findings=findings(result),
-        clusters=result.tables["cluster_summary"].to_dict("records"),
-        regions=result.tables["regulators"].to_dict("records"),
-        comparison=result.tables["comparison"].to_dict("records"),
-        genes=result.clusters.to_dict("records"),
+        manifest=record.manifest,
+        cautions=cautions(record),
+        findings=findings(record),
+        clusters=record.tables["cluster_summary"].to_dict("records"),
+        regions=record.tables["regulators"].to_dict("records"),
+        comparison=record.tables["comparison"].to_dict("records"),
+        genes=record.clusters.to_dict("records"),
         terms=terms,
         figures=[(plot, png_url(folder / "figures" / f"{plot.name}.png")) for plot in plots],
-        methods=methods_paragraph(result),
-        departures=departures(result),
+        methods=methods_paragraph(record),
+        departures=departures(record),
         inputs=[
-            source | {"url": _shareable(source["url"])} for source in result.manifest["inputs"]
+            source.model_copy(update={"url": _shareable(source.url)})
+            for source in record.manifest.inputs
         ],
         colour=colour,
     )
     (folder / "report.html").write_text(page, encoding="utf-8")
 
 
-def _folded_terms(result: "Result") -> list[dict[str, Any]]:
+def _folded_terms(record: Record) -> list[dict[str, Any]]:
     """The representative terms, each with the names of those that it stands for."""
     heads: dict[tuple[int, str], dict[str, Any]] = {}
-    for row in result.enrichment[result.enrichment.fdr < FDR_LEVEL].to_dict("records"):
+    for row in record.enrichment[record.enrichment.fdr < FDR_LEVEL].to_dict("records"):
         head = heads.setdefault((row["cluster"], row["representative"]), row | {"folded": []})
         if row["go_id"] != head["go_id"]:
             head["folded"].append(f"{row['term']} ({row['go_id']})")

@@ -1,19 +1,15 @@
 """Figures of GO processes."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from ..multiple_testing import FDR_LEVEL
-from ..ontology.processes import MODES
+from ..gene_sets.processes import MODES
+from ..numeric.multiple_testing import FDR_LEVEL
+from ..record.record import Record
 from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, row_labels
-
-if TYPE_CHECKING:
-    from ..result import Result
 
 _DOT_PLOT_TERMS = 16
 _REPRESENTATIVE_PROCESSES = 10
@@ -21,8 +17,8 @@ _REPRESENTATIVE_PROCESSES = 10
 _MODE_GREYS = ("#111111", "#666666", "#AAAAAA", "#E2E2E2")
 
 
-def term_dots(result: "Result") -> Figure | None:
-    table = result.enrichment
+def term_dots(record: Record) -> Figure | None:
+    table = record.enrichment
     heads = table[table.go_id == table.representative]
     if heads.empty:
         return None
@@ -43,8 +39,8 @@ def term_dots(result: "Result") -> Figure | None:
         zorder=3,
     )
     axes.set_yticks(range(len(terms)), labels, fontsize=9)
-    axes.set_xticks(range(1, result.k + 1, 1 + result.k // 11))
-    axes.set(xlim=(0.4, result.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
+    axes.set_xticks(range(1, record.k + 1, 1 + record.k // 11))
+    axes.set(xlim=(0.4, record.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
     axes.grid(color="#EEEEEE")
     keys = [
         Line2D(
@@ -71,11 +67,11 @@ def term_dots(result: "Result") -> Figure | None:
     return figure
 
 
-def functional_modes(result: "Result") -> Figure | None:
-    if result.tables["processes"].empty:
+def functional_modes(record: Record) -> Figure | None:
+    if record.tables["processes"].empty:
         return None
     figure = Figure((WIDTH, 3.6))
-    methods = result.tables["modes"].groupby("method", sort=False)
+    methods = record.tables["modes"].groupby("method", sort=False)
     for left, (method, table) in zip((0.75, 2.9), methods, strict=True):
         axes, shares = add_panel(figure, left, 0.55, 2, 2.25), table.iloc[:, 2:].to_numpy()
         below = shares.cumsum(axis=1) - shares
@@ -91,7 +87,7 @@ def functional_modes(result: "Result") -> Figure | None:
         axes.set(
             title=method, xlabel="Cluster", ylim=(0, 1), yticks=[0, 0.5, 1] if left < 1 else []
         )
-        axes.set_xticks(range(1, result.k + 1, 1 + result.k // 11))
+        axes.set_xticks(range(1, record.k + 1, 1 + record.k // 11))
         axes.tick_params(labelsize=9)
         if left < 1:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -100,30 +96,30 @@ def functional_modes(result: "Result") -> Figure | None:
     return figure
 
 
-def all_processes(result: "Result") -> Figure | None:
-    if result.tables["processes"].empty:
+def all_processes(record: Record) -> Figure | None:
+    if record.tables["processes"].empty:
         return None
-    shares = _shares(result.tables["processes"])
+    shares = _shares(record.tables["processes"])
     shares = shares[np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))]
-    figure, axes = panel(2.6, left=0.8, bottom=0.35, top=legend_height(result.k))
-    colours = [colour(cluster + 1) for cluster in range(result.k)]
+    figure, axes = panel(2.6, left=0.8, bottom=0.35, top=legend_height(record.k))
+    colours = [colour(cluster + 1) for cluster in range(record.k)]
     steps = np.vstack([shares, shares[-1:]]).T
     axes.stackplot(range(len(shares) + 1), steps, colors=colours, step="post", linewidth=0)
     axes.set(xlim=(0, len(shares)), ylim=(0, 1), xticks=[], ylabel="Share of the process's genes")
     axes.set_xlabel(f"Processes (n = {len(shares):,}), by their largest cluster")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    cluster_legend(figure, result.k)
+    cluster_legend(figure, record.k)
     return figure
 
 
-def representative_processes(result: "Result") -> Figure | None:
-    table = result.tables["processes"]
+def representative_processes(record: Record) -> Figure | None:
+    table = record.tables["processes"]
     table = table[table.go_id == table.representative].head(_REPRESENTATIVE_PROCESSES)
     if table.empty:
         return None
     shares = _shares(table)
     labels, height = row_labels(table.term)
-    figure, axes = panel(height, left=2.65, top=legend_height(result.k), right=0.3)
+    figure, axes = panel(height, left=2.65, top=legend_height(record.k), right=0.3)
     for cluster, before in enumerate((shares.cumsum(axis=1) - shares).T):
         axes.barh(range(len(table)), shares[:, cluster], left=before, color=colour(cluster + 1))
     axes.set_yticks(range(len(table)), labels, fontsize=9)
@@ -131,7 +127,7 @@ def representative_processes(result: "Result") -> Figure | None:
         xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xticks=[0, 0.5, 1], xlabel="Share of its genes"
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    cluster_legend(figure, result.k)
+    cluster_legend(figure, record.k)
     return figure
 
 

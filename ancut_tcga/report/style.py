@@ -11,10 +11,8 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
 
-FONT_NAME, FONT_FILE = "FigureSans", Path(__file__).parent / "data" / "FigureSans.ttf"
 WIDTH = 5.0
 GREY, INK = "#BBBBBB", "#222222"
 # Paul Tol's muted scheme, and a dark grey.
@@ -23,7 +21,7 @@ _PALETTE = (
     *("#88CCEE", "#117733", "#AA4499", "#999933", "#555555"),
 )
 _SETTINGS: dict[Any, Any] = {
-    "font.family": [FONT_NAME, "DejaVu Sans"],
+    "font.family": "DejaVu Sans",
     "font.size": 10,
     "axes.titlesize": 10,
     "axes.titley": 1.0,
@@ -52,8 +50,6 @@ def colour(cluster: int) -> str:
 def styled() -> Iterator[None]:
     """matplotlib's settings are global, so one thread draws at a time."""
     with _lock, matplotlib.style.context(["default", _SETTINGS]):
-        if FONT_NAME not in fontManager.get_font_names():
-            fontManager.addfont(FONT_FILE)
         yield
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..columns import centred
+from ..numeric.columns import centred
 
 NOISE_SD = 2.0
 

@@ -4,21 +4,22 @@ import logging
 import time
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.metrics import adjusted_rand_score
 
-from ..cache import Cache
 from ..cluster import baselines
 from ..cluster.method import PUBLISHED, Method, cluster_genes
 from ..cluster.regulation import fit_regulation
-from ..fingerprint import fingerprint
-from ..folder import whole_folder
-from ..stages import remember
-from ..threads import thread_map
-from ..tsv import write_tsv
+from ..numeric.threads import thread_map
+from ..record.folder import whole_folder
+from ..record.tsv import write_tsv
+from ..store.cache import Cache
+from ..store.fingerprint import fingerprint
+from ..store.stages import remember
 from .model import Scenario, error, instability, oracle_labels, simulate
 from .scenarios import Case
 
@@ -51,7 +52,11 @@ def run_replicate(scenario: Scenario, replicate: int, seed: int) -> dict[str, np
 
 def run_study(cases: list[Case], replicates: int, seed: int, cache: Cache) -> pd.DataFrame:
     """One row per setting and method. Each replicate is cached, so an interrupted run resumes."""
-    jobs = [(case.scenario, replicate, seed) for case in cases for replicate in range(replicates)]
+    jobs = [
+        {"scenario": case.scenario, "replicate": replicate, "seed": seed}
+        for case in cases
+        for replicate in range(replicates)
+    ]
     finished, reused, logged = [], 0, time.monotonic()
     for labels, was_cached in Parallel(-1, return_as="generator")(
         delayed(_cached_replicate)(cache, job) for job in jobs
@@ -65,9 +70,7 @@ def run_study(cases: list[Case], replicates: int, seed: int, cache: Cache) -> pd
     return pd.concat(map(_measures, cases, per_case), ignore_index=True)
 
 
-def _cached_replicate(
-    cache: Cache, job: tuple[Scenario, int, int]
-) -> tuple[dict[str, np.ndarray], bool]:
+def _cached_replicate(cache: Cache, job: dict[str, Any]) -> tuple[dict[str, np.ndarray], bool]:
     # Inside `thread_map`, a replicate keeps to one core; there is a process for each.
     return thread_map(lambda job: remember(cache, "replicate", run_replicate, job, True), [job])[0]
 

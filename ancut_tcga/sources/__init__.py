@@ -1,1 +1,1 @@
-"""From downloads and files to a `Study`."""
+"""Where the inputs come from: the sites, their archives, and the demo."""

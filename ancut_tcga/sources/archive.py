@@ -12,8 +12,8 @@ from isal import igzip
 
 from .. import limits
 from ..errors import InputError
+from ..formats.streams import GZIP_ERRORS, check_is_data, check_size, open_unpacked, read_bytes
 from .cbioportal import ROLES, Profile, choose_profile, is_meta_file, parse_meta
-from .streams import GZIP_ERRORS, check_is_data, check_size, open_unpacked, read_bytes
 
 _META_BYTES = 1 << 16
 _CHUNK = 1 << 20

@@ -7,11 +7,11 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..cache import Cache, slug
 from ..errors import InputError, SourceUnavailable
-from ..fingerprint import fingerprint
-from .source import Source, Status
-from .streams import GZIP_ERRORS, check_is_data, check_unpacked_size, open_unpacked
+from ..formats.source import Source, Status
+from ..formats.streams import GZIP_ERRORS, check_is_data, check_unpacked_size, open_unpacked
+from ..store.cache import Cache, slug
+from ..store.fingerprint import fingerprint
 from .transfer import Remote, request
 
 log = logging.getLogger(__name__)

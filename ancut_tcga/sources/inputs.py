@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..fingerprint import code_version, fingerprint
+from ..formats.source import Source, local_source
 from ..settings import Settings, is_local_study
-from . import tcga
+from ..store.fingerprint import code_version, fingerprint
+from ..store.stages import Stages
+from . import demo, tcga
 from .parsed import cached_study_files
 from .sites import DEMO, Sites, check_cohort
-from .source import Source, local_source
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ def run_key(settings: Settings, sources: Sources) -> str:
     return fingerprint(settings.model_dump(), sources, code_version())
 
 
+def download(settings: Settings, sites: Sites, run: Stages) -> Sources:
+    return run.always("Download the sources", fetch_sources, settings=settings, sites=sites)
+
+
 def fetch_sources(settings: Settings, sites: Sites) -> Sources:
     """Files of the user's own come first, so that a mistyped path costs no download."""
     if not settings.cohort and not settings.expression:
@@ -61,8 +66,6 @@ def fetch_sources(settings: Settings, sites: Sites) -> Sources:
 
     cohort, hgnc_file, go_folder = settings.cohort, settings.hgnc_file, settings.go_folder
     if cohort.lower() == DEMO and not is_local_study(cohort):
-        from ..simulation import demo
-
         cohort = str(demo.cached_archive(sites.cache))
         hgnc_file, go_folder = hgnc_file or str(demo.GENE_NAMES), go_folder or str(demo.DATA)
     study = sites.study(cohort, settings.family) if cohort else None

@@ -10,11 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..cache import Cache, slug
-from ..fingerprint import code_version, fingerprint
+from ..formats.source import Source
+from ..store.cache import Cache, slug
+from ..store.fingerprint import fingerprint, parsing_version
+from ..study.study import Assay
 from .archive import StudyFiles
-from .matrix import Assay
-from .source import Source
 
 
 def cached_table(
@@ -48,7 +48,7 @@ def cached_assay(cache: Cache, name: str, key: Any, parse: Callable[[], Assay]) 
 
 
 def _entry(name: str, key: Any) -> str:
-    return f"{slug(name)}-{fingerprint(key, code_version())[:32]}"
+    return f"{slug(name)}-{fingerprint(key, parsing_version())[:32]}"
 
 
 def _write(assay: Assay, path: Path) -> None:
@@ -56,17 +56,17 @@ def _write(assay: Assay, path: Path) -> None:
     labels = [axis.tolist() for axis in assay.values.axes]
     table = pa.table(
         {"value": assay.values.to_numpy().ravel()},
-        metadata={"assay": json.dumps([*labels, assay.counts, assay.profile])},
+        metadata={"assay": json.dumps([*labels, assay.kind, assay.counts, assay.profile])},
     )
     pq.write_table(table, path, use_dictionary=False, write_statistics=False, compression="lz4")
 
 
 def _read(path: Path) -> Assay:
     file = pq.ParquetFile(path)
-    samples, features, counts, profile = json.loads(file.schema_arrow.metadata[b"assay"])
+    samples, features, kind, counts, profile = json.loads(file.schema_arrow.metadata[b"assay"])
     values, filled = np.empty(file.metadata.num_rows), 0
     for batch in file.iter_batches(1 << 20):
         values[filled : filled + len(batch)] = batch["value"].to_numpy()
         filled += len(batch)
     frame = pd.DataFrame(values.reshape(len(samples), -1), samples, features, copy=False)
-    return Assay(frame, counts, profile)
+    return Assay(frame, kind, counts, profile)

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..cache import Cache
 from ..errors import InputError, SourceUnavailable
-from ..fingerprint import file_sha256, fingerprint
+from ..formats.source import Source, local_source
 from ..settings import is_local_study
+from ..store.cache import Cache
+from ..store.fingerprint import file_sha256, fingerprint
 from . import tcga
 from .archive import StudyFiles, is_inside, trim
 from .download import fetch
-from .source import Source, local_source
 from .transfer import NotFound, Remote
 
 DEMO = "demo"

@@ -1,50 +1,27 @@
 """The inputs of one analysis, read into a `Study`."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from ..cache import Cache
 from ..errors import InputError
+from ..formats.clinical import read_clinical
+from ..formats.grid import Grid
+from ..formats.hgnc import read_hgnc
+from ..formats.matrix import read_assay
+from ..formats.source import Source
+from ..formats.streams import read_bytes
+from ..formats.tables import read_table
 from ..settings import Settings
+from ..store.cache import Cache
+from ..study.clinical import Clinical, ClinicalTable
+from ..study.gene_names import GeneNames
+from ..study.study import Assay, Kind, Study, regulator_kind
 from .cbioportal import Profile
-from .clinical import Clinical, ClinicalTable, read_clinical
-from .grid import Grid
-from .hgnc import GeneNames, read_hgnc
 from .inputs import Sources
-from .matrix import Assay, read_assay
 from .parsed import cached_assay, cached_files, cached_study_files, cached_table
-from .source import Source
-from .streams import read_bytes
-from .tables import read_table
 
 _CLINICAL_ROLES = ("patients", "samples")
-
-
-@dataclass(frozen=True)
-class StudyNotes:
-    """What the manifest says of a study."""
-
-    identifier: str
-    title: str
-    profiles: dict[str, str]
-    counts: dict[str, dict[str, int]]
-
-
-@dataclass(frozen=True)
-class Study:
-    expression: Assay
-    regulators: dict[str, Assay]
-    clinical: Clinical
-    identifier: str = ""  # of the cBioPortal study, if there is one
-    title: str = ""
-
-    def notes(self) -> StudyNotes:
-        assays = {"expression": self.expression, **self.regulators}
-        profiles = {name: assay.profile for name, assay in assays.items() if assay.profile}
-        counts = {name: assay.counts for name, assay in assays.items()}
-        return StudyNotes(self.identifier, self.title, profiles, counts)
 
 
 def read_gene_names(source: Source, cache: Cache) -> GeneNames:
@@ -53,7 +30,7 @@ def read_gene_names(source: Source, cache: Cache) -> GeneNames:
 
 def read_study(sources: Sources, names: GeneNames, settings: Settings, cache: Cache) -> Study:
     own_expression = [sources.expression] if sources.expression else []
-    expression_role = "z-scores" if settings.transform == "none" else "expression"
+    expression_role = "z-scores" if settings.wants_z_scores else "expression"
     wanted = {expression_role: own_expression, **dict(sorted(sources.regulators.items()))}
     roles = [*_CLINICAL_ROLES, *(role for role, files in wanted.items() if not files)]
     portal = _Portal(sources.study, roles, cache) if sources.study else None
@@ -66,14 +43,16 @@ def read_study(sources: Sources, names: GeneNames, settings: Settings, cache: Ca
 
     def read(role: str) -> Assay:
         files, samples = wanted[role], sorted(known)
+        kind: Kind = "expression" if role == expression_role else regulator_kind(role)
 
         def parse() -> Assay:
             if portal and not files:
                 profile = portal.profile(role)
                 grid = portal.grid(profile, portal.contents)
-                return Assay(*read_assay(grid, names, samples, True), profile.stable_id)
+                values, counts = read_assay(grid, names, samples, True)
+                return Assay(values, kind, counts, profile.stable_id)
             parts = [read_assay(_grid(f), names, samples, role == expression_role) for f in files]
-            return Assay(pd.concat([values for values, _ in parts]), parts[0][1])
+            return Assay(pd.concat([values for values, _ in parts]), kind, parts[0][1])
 
         key = (files or sources.study, role, sources.gene_names, samples)
         assay = cached_assay(cache, role, key, parse)

@@ -16,10 +16,10 @@ from urllib3.exceptions import InvalidHeader, MaxRetryError
 from urllib3.util import Retry
 
 from .. import limits
-from ..cache import slug
 from ..errors import InputError, SourceUnavailable
-from ..fingerprint import package_versions
-from .streams import is_gzip
+from ..formats.streams import is_gzip
+from ..store.cache import slug
+from ..store.fingerprint import package_versions
 
 TIMEOUT = (10.0, 60.0)
 RETRY = Retry(total=4, backoff_factor=0.5, retry_after_max=120)

@@ -5,7 +5,8 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from ancut_tcga.cluster.association import association_p
 from ancut_tcga.cluster.regulation import fit_regulation
-from ancut_tcga.cluster.tuning import fold_masks, penalty_grid
+from ancut_tcga.cluster.tuning import penalty_grid
+from ancut_tcga.numeric.resampling import fold_masks
 from ancut_tcga.simulation.model import Scenario, simulate
 from support import planted
 

@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import norm, rankdata
 from sklearn.impute import KNNImputer
 
+from ancut_tcga.cohort.depth import level_depth
 from ancut_tcga.cohort.impute import impute
 from ancut_tcga.cohort.transform import normal_scores, prepare_expression
 
@@ -28,7 +29,6 @@ def test_scale_does_not_matter_and_flat_genes_are_dropped():
         "flat_genes_dropped": 1,
         "values_imputed": 1,
         "negative_values": 1,
-        "samples_scaled_as_read_counts": 0,
     }
 
 
@@ -36,8 +36,9 @@ def test_read_counts_lose_their_sequencing_depth():
     rng = np.random.default_rng(0)
     depth = rng.uniform(0.2, 5, (60, 1))
     counts = pd.DataFrame(rng.poisson(depth * rng.lognormal(6, 0.3, (60, 300))), dtype=float)
-    prepared = prepare_expression(counts, "ranks")
-    assert prepared.counts["samples_scaled_as_read_counts"] == 60
+    levelled = level_depth(counts, "auto")
+    prepared = prepare_expression(levelled.values, "ranks")
+    assert levelled.account.scaled
     assert counts.corrwith(pd.Series(depth[:, 0])).mean() > 0.7
     assert abs(prepared.values.corrwith(pd.Series(depth[:, 0])).mean()) < 0.05
 

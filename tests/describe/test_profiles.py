@@ -5,11 +5,12 @@ from scipy.stats import hypergeom
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 
-from ancut_tcga.cluster.tuning import fold_masks
-from ancut_tcga.columns import standardize
-from ancut_tcga.describe.genome import arm_concentration, parse_locations
+from ancut_tcga.describe.arms import arm_concentration
 from ancut_tcga.describe.preservation import preservation
 from ancut_tcga.describe.profiles import eigengene, one_predictor_r2
+from ancut_tcga.numeric.columns import standardize
+from ancut_tcga.numeric.resampling import fold_masks
+from ancut_tcga.study.genome import parse_locations
 from support import planted
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import InputError
-from ancut_tcga_flows.batch import in_own_process, run_locally, workers_within
+from ancut_tcga.runs.batch import in_own_process, run_locally, workers_within
 from support import COMMAND, QUICK_FLAGS, command, free_port, tables_in, wait_for
 
 COHORTS = ("SKCM", "UVM", "CHOL")

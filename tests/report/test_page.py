@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from ancut_tcga import analyze
 from ancut_tcga.report.methods import departures, methods_paragraph
+from ancut_tcga.runs.job import RunOutcome
 from ancut_tcga_flows.artifacts import cohort_markdown
-from ancut_tcga_flows.job import Outcome
 from support import QUICK, own_files, small_cohort
 
 BASE = small_cohort()
@@ -66,7 +66,7 @@ def test_hostile_names_stay_text(tmp_path):
     assert f"'{HOSTILE}" in (folder / "samples.tsv").read_text()
 
     result.tables["cluster_summary"]["hubs"] = HOSTILE + "|x"
-    markdown = cohort_markdown(result, Outcome(Path("nowhere"), None, []))
+    markdown = cohort_markdown(result.record, RunOutcome(Path("nowhere"), None, []))
     rendered = MarkdownIt().enable("table").render(markdown)
     assert "<td>=&lt;img src=x onerror=alert(1)&gt;[a](b)*$\\x$*|x</td>" in rendered
     assert "<script>" not in rendered
@@ -86,7 +86,7 @@ def test_cautions_come_first(tmp_path, k, caution):
 
 def test_methods_follow_the_settings(tmp_path):
     result = analyze(**own_files(tmp_path), **QUICK, covariates=["age"], objective="published")
-    paragraph = methods_paragraph(result)
+    paragraph = methods_paragraph(result.record)
     for phrase in (
         "adjusted for age",
         "delayed entry at SUBMITTED",
@@ -94,5 +94,5 @@ def test_methods_follow_the_settings(tmp_path):
         "K was set to 4",
     ):
         assert phrase in paragraph
-    assert "The paper chose K by GAP." in departures(result)
-    assert not any("minimized" in text for text in departures(result))
+    assert "The paper chose K by GAP." in departures(result.record)
+    assert not any("minimized" in text for text in departures(result.record))

@@ -4,10 +4,10 @@ import logging
 import numpy as np
 import pytest
 
-from ancut_tcga.cache import Cache
 from ancut_tcga.simulation.model import Scenario, error, instability, simulate
 from ancut_tcga.simulation.scenarios import Case, cases
 from ancut_tcga.simulation.study import run_study
+from ancut_tcga.store.cache import Cache
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import InputError, analyze
-from ancut_tcga.simulation import demo
-from ancut_tcga.sources import tcga
+from ancut_tcga.sources import demo, tcga
 from ancut_tcga.sources.archive import StudyFiles
 from ancut_tcga.sources.cbioportal import choose_profile
 from support import LOCAL_GO, QUICK, small_archive, small_cohort, study_of

@@ -1,0 +1,18 @@
+"""A cohort that is ready for the screen."""
+
+from dataclasses import dataclass
+
+from ..study.gene_names import GeneNames
+from ..study.study import StudyNotes
+from .depth import Levelled
+from .merge import Cohort
+from .transform import Expression
+
+
+@dataclass(frozen=True)
+class Prepared:
+    names: GeneNames
+    study: StudyNotes
+    cohort: Cohort
+    levelled: Levelled
+    expression: Expression

@@ -1,0 +1,163 @@
+"""Each gene's GO biological processes, with their ancestors by is_a and part_of."""
+
+import io
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..errors import InputError
+from ..formats.source import Source
+from ..formats.streams import check_is_data, open_unpacked, read_bytes
+from ..settings import Settings
+from ..sources.inputs import Sources
+from ..sources.parsed import cached_table
+from ..store.cache import Cache
+from ..store.fingerprint import fingerprint
+from ..study.gene_names import GeneNames
+
+ROOT = "GO:0008150"
+EVIDENCE_CODES = (
+    *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "IBA", "IBD"),
+    *("IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA"),
+)
+_GAF_COLUMNS = {
+    1: "id",
+    2: "symbol",
+    3: "qualifier",
+    4: "go_id",
+    6: "code",
+    8: "aspect",
+    11: "type",
+}
+
+
+@dataclass(frozen=True)
+class Annotations:
+    terms: pd.DataFrame = field(compare=False)  # go_id, term, genes (as positions in `genes`)
+    genes: list[str] = field(compare=False)
+    release: str
+    key: str  # stands for the rest in cache keys
+
+    @cached_property
+    def membership(self) -> sparse.csr_array:
+        """Genes x terms."""
+        lists = self.terms.genes.tolist()
+        starts = np.cumsum([0, *map(len, lists)])
+        data = (np.ones(starts[-1], np.int32), np.concatenate(lists), starts)
+        return sparse.csc_array(data, (len(self.genes), len(lists))).tocsr()
+
+    def of(self, genes: pd.Index) -> sparse.csr_array:
+        return self.membership[pd.Index(self.genes).get_indexer(genes)]
+
+
+def read_annotations(
+    sources: Sources, names: GeneNames, settings: Settings, cache: Cache
+) -> Annotations:
+    ontology, gaf = sources.ontology, sources.annotations
+    evidence, excluded = settings.evidence, settings.exclude_evidence
+    if unknown := sorted({*evidence, *excluded} - set(EVIDENCE_CODES)):
+        raise InputError(f"{unknown[0]} is not a GO evidence code: {', '.join(EVIDENCE_CODES)}.")
+
+    def parse() -> pd.DataFrame:
+        rows = read_gaf(gaf, names)
+        allowed = rows.code.isin(evidence) if evidence else True
+        return _propagated(rows[allowed & ~rows.code.isin(excluded)], ontology)
+
+    key = (ontology, gaf, sources.gene_names, sorted(evidence), sorted(excluded))
+    terms = cached_table(cache, "annotations", key, parse)
+    return Annotations(
+        terms, terms.attrs.pop("genes"), terms.attrs.pop("release"), fingerprint(key)
+    )
+
+
+def read_gaf(source: Source, names: GeneNames) -> pd.DataFrame:
+    """The proteins' positive process annotations: gene, go_id, code.
+
+    goatools' reader takes 40 times as long, and exits the process on a bad line.
+    """
+    content = read_bytes(source.path, source.label)
+    check_is_data(content, source.label)
+    comments = re.match(rb"(!.*\n)*", content)
+    try:
+        rows = pd.read_csv(
+            io.BytesIO(content[comments.end() if comments else 0 :]),
+            sep="\t",
+            header=None,
+            usecols=list(_GAF_COLUMNS),
+            dtype="category",
+            na_filter=False,
+            quoting=3,
+        ).rename(columns=_GAF_COLUMNS)
+    except ValueError as error:
+        raise InputError(f"{source.label} is not a GAF file: {error}") from None
+    negated = rows.qualifier.str.contains(r"\bNOT\b")
+    rows = rows[(rows.aspect == "P") & (rows.type == "protein") & (rows.code != "ND") & ~negated]
+    accessions = names.by_uniprot()
+    proteins = rows[["id", "symbol"]].drop_duplicates().astype(str)
+    proteins["gene"] = [
+        accessions.get(accession) or names.resolve([symbol])[0]
+        for accession, symbol in proteins.itertuples(index=False)
+    ]
+    return rows.astype(str).merge(proteins.dropna())[["gene", "go_id", "code"]]
+
+
+def read_ontology(source: Source) -> Any:
+    """goatools' graph of the terms, obsolete ones included."""
+    from goatools.obo_parser import GODag
+
+    with tempfile.TemporaryDirectory() as folder, open_unpacked(source.path) as packed:
+        plain = Path(folder, "go-basic.obo")
+        with plain.open("wb") as file:
+            shutil.copyfileobj(packed, file)
+        try:
+            return GODag(str(plain), {"relationship", "replaced_by"}, load_obsolete=True, prt=None)
+        except (KeyError, ValueError) as error:
+            raise InputError(f"{source.label} is not a whole ontology: {error!r}") from None
+
+
+def _propagated(rows: pd.DataFrame, ontology: Source) -> pd.DataFrame:
+    from goatools.godag.go_tasks import get_go2ancestors
+
+    dag = read_ontology(ontology)
+    processes = {term for term in dag.values() if term.namespace == "biological_process"}
+    ancestors = get_go2ancestors(processes, {"part_of"})
+
+    def lineage(go_id: str) -> list[str]:
+        term = dag.get(go_id)  # an alt_id leads to its primary term
+        if term is not None and term.is_obsolete:
+            term = dag.get(getattr(term, "replaced_by", ""))
+        if term is None or term.is_obsolete:
+            return []
+        found = {term.id, *ancestors.get(term.id, ())} - {ROOT}
+        return [other for other in found if dag[other] in processes]
+
+    lineages = {go_id: lineage(go_id) for go_id in rows.go_id.unique()}
+    lost = rows.go_id.map(lambda go_id: go_id not in dag).mean() if len(rows) else 0
+    if lost > 0.02:
+        raise InputError(
+            f"{ontology.label} lacks the terms of {lost:.0%} of the annotations. "
+            "Use the ontology and annotations of one release."
+        )
+    rows = rows[rows.go_id.map(lambda go_id: bool(lineages[go_id])).astype(bool)]
+    if rows.empty:
+        raise InputError("No gene has a GO biological process with the chosen evidence codes.")
+    codes, genes = pd.factorize(rows.gene, sort=True)
+    members: dict[str, set[int]] = {}
+    for go_id, direct in pd.Series(codes).groupby(rows.go_id.to_numpy()).agg(set).items():
+        for term_id in lineages[go_id]:
+            members.setdefault(term_id, set()).update(direct)
+    table = pd.DataFrame(
+        [(x, dag[x].name, np.array(sorted(members[x]), np.int32)) for x in sorted(members)],
+        columns=["go_id", "term", "genes"],
+    )
+    release = (dag.data_version or "unknown").removeprefix("releases/")
+    table.attrs = {"genes": genes.tolist(), "release": release}
+    return table

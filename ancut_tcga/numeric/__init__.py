@@ -1,0 +1,1 @@
+"""Standardizing, resampling, false discovery rates and threads."""

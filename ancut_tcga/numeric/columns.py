@@ -1,0 +1,61 @@
+"""Column-wise arithmetic on samples x features matrices."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+
+
+def finite_matrix(values: ArrayLike, name: str) -> np.ndarray:
+    """`values` as a two-dimensional float array, or an error that names the first bad cell."""
+    try:
+        matrix = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}") from None
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise InputError(f"{name} must be a matrix with rows and columns, not {matrix.shape}.")
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        raise InputError(
+            f"{name} has a missing (NaN) or infinite value at row {row}, column {column}. "
+            "Impute or drop it first."
+        )
+    return matrix
+
+
+def align_samples(values: ArrayLike, expression: ArrayLike, name: str) -> ArrayLike:
+    """`values` in the order of `expression`'s samples, where both carry sample names."""
+    if not isinstance(expression, pd.DataFrame) or not isinstance(values, pd.Series | pd.DataFrame):
+        return values
+    ours, theirs = expression.index, values.index
+    if ours.equals(theirs):
+        return values
+    if ours.has_duplicates or theirs.has_duplicates:
+        raise InputError(f"A sample is named twice in expression or in {name}.")
+    if len(unshared := ours.symmetric_difference(theirs, sort=False)):
+        raise InputError(
+            f"expression and {name} name different samples: {unshared[0]!r} is in only one. "
+            "Select the same samples, or pass arrays to pair them by position."
+        )
+    return values.loc[ours]
+
+
+def centred(matrix: np.ndarray) -> np.ndarray:
+    # Shifting by a row first makes a constant column exactly zero.
+    shifted = np.subtract(matrix, matrix[0], order="C")
+    shifted -= shifted.mean(axis=0)
+    return shifted
+
+
+def standardize(matrix: np.ndarray) -> np.ndarray:
+    """Mean 0 and standard deviation 1 (over n - 1); a constant column becomes zeros."""
+    result = centred(matrix)
+    spread = np.sqrt(np.einsum("ij,ij->j", result, result) / (len(matrix) - 1))
+    result /= np.where(spread > 0, spread, 1)
+    return result
+
+
+def correlations(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Pearson correlation of each left column with each right one; 0 for a constant column."""
+    return standardize(left).T @ standardize(right) / (len(left) - 1)

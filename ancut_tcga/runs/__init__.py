@@ -1,0 +1,1 @@
+"""One run, a batch, and what changed: the same with Prefect or without."""

@@ -1,0 +1,20 @@
+"""Read the inputs as a run would, say how, and stop."""
+
+from pathlib import Path
+
+from ..analysis import prepare_cohort
+from ..record.reading import count_cohort, describe_reading
+from ..report.reading import reading_cautions, reading_lines
+from ..settings import Settings
+from ..sources.inputs import download
+from ..sources.sites import Sites
+from ..store.stages import Stages
+
+
+def check_inputs(settings: Settings, offline: bool) -> str:
+    settings, sites = settings.anchored(Path.cwd()).resolved(), Sites.from_environment(offline)
+    run = Stages(sites.cache)
+    prepared = prepare_cohort(settings, download(settings, sites, run), run)
+    found = describe_reading(prepared), count_cohort(prepared), prepared.cohort.samples, settings
+    notes = [f"Note: {text}" for text in reading_cautions(*found)]
+    return "\n".join([*notes, *reading_lines(*found)])

@@ -1,0 +1,1 @@
+"""Which genes go on to be clustered, and whether they predict survival."""

@@ -1,0 +1,68 @@
+"""Whether screened genes predict survival at all, in patients whom the screen has not seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..numeric.columns import standardize
+from ..numeric.resampling import fold_masks, sample_orders
+from ..numeric.threads import blocks, thread_map
+
+_ORDERS_PER_JOB = 200
+
+
+@dataclass(frozen=True)
+class Validation:
+    groups: pd.DataFrame  # sample, group, risk, time, event, entry
+    p: float
+
+
+def validate(
+    expression: pd.DataFrame, survival: pd.DataFrame, top_genes: int, permutations: int, seed: int
+) -> Validation:
+    """Split held-out patients by a risk score, and repeat it all with survival shuffled.
+
+    Inside a fold, genes are ranked by the Cox model's score statistic. That is one matrix product
+    for all genes and permutations, where the Wald test would be a thousand screens.
+    """
+    values, outcome = (
+        expression.to_numpy(np.float32),
+        survival[["time", "event", "entry"]].to_numpy(),
+    )
+    orders = sample_orders(len(values), permutations, seed)
+    risk, top = np.empty(orders.shape), min(top_genes, values.shape[1])
+
+    def score_fold(test: np.ndarray) -> None:
+        train = values[~test]
+        centre, spread = train.mean(axis=0), train.std(axis=0)
+        scaled = (values - centre) / np.where(spread > 1e-6 * np.abs(centre), spread, np.inf)
+        for part in blocks(len(orders), _ORDERS_PER_JOB):
+            residuals = np.zeros(orders[part].shape, np.float32)
+            residuals[:, ~test] = [martingale_residuals(*outcome[o[~test]].T) for o in orders[part]]
+            weights = residuals @ scaled
+            weights *= np.abs(weights) >= np.partition(np.abs(weights), -top)[:, [-top]]
+            scores = weights @ scaled.T
+            seen = scores[:, ~test]
+            deviation = scores[:, test] - np.median(seen, axis=1, keepdims=True)
+            risk[part, test] = deviation / np.maximum(seen.std(axis=1, keepdims=True), 1e-30)
+
+    thread_map(score_fold, fold_masks(len(values), seed), 4 * values.nbytes)
+    # The log-rank statistic, with its permutation variance; one-sided, as high risk must do worse.
+    high_risk = standardize((risk > 0).T.astype(float)).T
+    excess_events = martingale_residuals(*outcome.T)[orders]
+    statistics = (high_risk * excess_events).sum(axis=1)
+    groups = pd.DataFrame(
+        {"sample": expression.index, "group": np.where(risk[0] > 0, "high", "low"), "risk": risk[0]}
+    )
+    groups[["time", "event", "entry"]] = outcome
+    return Validation(groups, float(np.mean(statistics >= statistics[0])))
+
+
+def martingale_residuals(time: np.ndarray, event: np.ndarray, entry: np.ndarray) -> np.ndarray:
+    """Each patient's events less those expected from the Nelson-Aalen hazard while at risk."""
+    deaths = np.sort(time[event > 0])
+    at_risk = np.searchsorted(np.sort(entry), deaths) - np.searchsorted(np.sort(time), deaths)
+    hazard = np.append(0, np.cumsum(1 / at_risk))
+    at_exit, at_entry = (hazard[np.searchsorted(deaths, t, "right")] for t in (time, entry))
+    return event - (at_exit - at_entry)

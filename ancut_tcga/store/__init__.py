@@ -1,0 +1,1 @@
+"""The cache, fingerprints, the stage seam, and writing whole or not at all."""

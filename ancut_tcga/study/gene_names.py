@@ -1,0 +1,90 @@
+"""HGNC's approved gene symbols, and the IDs and older names that lead to them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+_MONTH_STEMS = {
+    "FEB": ("FEB",),
+    "MAR": ("MARCH", "MARC"),
+    "APR": ("APR",),
+    "SEP": ("SEPT", "SEP"),
+    "OCT": ("OCT",),
+    "NOV": ("NOV",),
+    "DEC": ("DEC",),
+}
+_DAY_AND_MONTH = re.compile(r"0?(\d\d?)[-. ]+([A-Z]{3})|([A-Z]{3})[-. ]+0?(\d\d?)")
+_FULL_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}( .*)?")
+_BLANK = ("", "NA", "NAN", "?", "0", "-")
+
+
+def looks_like_date(label: str) -> bool:
+    return bool(_FULL_DATE.fullmatch(label) or _date_spellings(label.upper()))
+
+
+def _date_spellings(label: str) -> list[str]:
+    """The symbols that Excel would have turned into this day and month."""
+    if not (date := _DAY_AND_MONTH.fullmatch(label)):
+        return []
+    return [f"{stem}{date[1] or date[4]}" for stem in _MONTH_STEMS.get(date[2] or date[3], ())]
+
+
+@dataclass(frozen=True)
+class GeneNames:
+    table: pd.DataFrame
+
+    def resolve(self, labels: Sequence[str]) -> tuple[str | None, int]:
+        """The approved symbol for one row's labels, and how sure that is (higher is surer).
+
+        An Entrez or Ensembl ID wins, then the approved symbol, then a previous symbol or an alias
+        that only one gene has had.
+        """
+        parts = [part.strip() for label in labels for part in label.upper().split("|")]
+        by_id = next(filter(None, (self._ids.get(part.split(".")[0]) for part in parts)), None)
+        by_symbol = next(filter(None, map(self._approved.get, parts)), None)
+        if by_id or by_symbol:
+            return by_id or by_symbol, 2 + (by_id == by_symbol)
+        for part in parts:
+            if part in _BLANK:
+                continue
+            # R writes HLA-A as HLA.A.
+            spellings = _date_spellings(part) or [part, part.replace(".", "-")]
+            for names in (self._approved, self._previous, self._aliases):
+                if found := {names[spelling] for spelling in spellings if spelling in names}:
+                    return (found.pop() if len(found) == 1 else None), 1
+        return None, 0
+
+    def locations(self, genes: Sequence[str]) -> pd.Series:
+        return self.table[self.table.symbol.isin(genes)].set_index("symbol").location
+
+    def by_uniprot(self) -> dict[str, str | None]:
+        return self._lookup("uniprot_ids")
+
+    @cached_property
+    def _approved(self) -> dict[str, str | None]:
+        return self._lookup("symbol")
+
+    @cached_property
+    def _ids(self) -> dict[str, str | None]:
+        return self._lookup("entrez_id") | self._lookup("ensembl_gene_id")
+
+    @cached_property
+    def _previous(self) -> dict[str, str | None]:
+        return self._lookup("prev_symbol")
+
+    @cached_property
+    def _aliases(self) -> dict[str, str | None]:
+        return self._lookup("alias_symbol")
+
+    def _lookup(self, column: str) -> dict[str, str | None]:
+        """Upper-case name to symbol, or to None for a name that several genes share."""
+        found: dict[str, str | None] = {}
+        for symbol, cell in zip(
+            self.table.symbol.tolist(), self.table[column].tolist(), strict=True
+        ):
+            for name in filter(None, cell.upper().split("|")):
+                found[name] = symbol if found.get(name, symbol) == symbol else None
+        return found

@@ -1,0 +1,19 @@
+"""Cytobands: where genes lie."""
+
+import pandas as pd
+
+CHROMOSOMES = [*map(str, range(1, 23)), "X", "Y"]
+
+
+def parse_locations(locations: pd.Series) -> pd.DataFrame:
+    """chromosome, arm, band and position, which rises from the tip of p to the tip of q."""
+    parts = locations.fillna("").astype(str).str.extract(r"^(\d+|X|Y)([pq])(\d+(?:\.\d+)?)?")
+    band = parts[2].astype(float).fillna(10)
+    return pd.DataFrame(
+        {
+            "chromosome": parts[0].fillna(""),
+            "arm": (parts[0] + parts[1]).fillna(""),
+            "band": (parts[1] + parts[2].fillna("")).fillna(""),
+            "position": band.where(parts[1] == "q", -band),
+        }
+    )
