@@ -32,6 +32,7 @@ from .result import Result
 from .screen.ranking import Screen, keep_listed, keep_top, rank_genes, selection_frequency
 from .screen.validation import validate
 from .settings import Settings
+from .sources.in_memory import InMemory
 from .sources.inputs import Sources, cohort_name, download, run_key
 from .sources.sites import Sites
 from .sources.study import read_gene_names, read_study
@@ -57,13 +58,33 @@ def analyze(
     offline
         Use the cached downloads without asking whether they have changed.
     settings
-        Any field of `Settings`, such as `k=4`.
+        Any field of `Settings`, such as `k=4`. Four of them also take data that are in memory:
+
+        - `expression`: a DataFrame or an AnnData, samples x genes;
+        - `regulators`: a dict of such matrices, or of paths, by name; "" is the cohort's own;
+        - `clinical`: a DataFrame with the IDs in its index or in a column, an AnnData (its `obs`),
+          or a list of them. Without it or a cohort, the `obs` of `expression` is used;
+        - `gene_list`: a list of gene names.
+
+        They are read and checked as files are, and the manifest records their digests.
+
+    Returns
+    -------
+    Result
+        The clusters and every table. Nothing but the cache is written until you call `save`.
+
+    Raises
+    ------
+    InputError
+        For bad data or settings. The message names the cause and the mend.
+    SourceUnavailable
+        If a download fails, and the cache has no copy.
     """
-    given = cohort if isinstance(cohort, Settings) else Settings().changed(cohort=cohort)
-    chosen = given.changed(**settings).anchored(Path.cwd()).resolved()
+    objects = InMemory()
+    chosen = objects.settings(cohort, settings)
     sites = Sites.from_environment(offline)
     run = Stages(sites.cache, reuse=not recompute)
-    return Result(analyze_sources(chosen, download(chosen, sites, run), run))
+    return Result(analyze_sources(chosen, download(chosen, sites, run, objects), run))
 
 
 def prepare_cohort(settings: Settings, sources: Sources, run: Stages) -> Prepared:

@@ -88,6 +88,14 @@ class Settings(BaseModel):
         [], "Clinical filters, such as RACE=WHITE|ASIAN or AGE>=50."
     )
     id_column: str = _setting("", "The clinical column of sample or patient IDs, if unusual.")
+    gene_column: str = _setting("", "The column that names the genes, where several could.")
+    orientation: Annotated[Literal["auto", "genes-in-rows", "genes-in-columns"], _Lower] = _setting(
+        "auto", "Which way round a matrix is, where its IDs leave that open."
+    )
+    type_column: str = _setting("", "The clinical column that tells tumours from normal tissue.")
+    event_value: Annotated[str, BeforeValidator(str)] = _setting(
+        "", "The status that marks an event, if unusual; A|B for several. Any other is censored."
+    )
 
     screen: Annotated[Literal["cox", "variance"], _Lower] = _setting(
         "cox", "Rank genes by their link to survival, or by their variance."

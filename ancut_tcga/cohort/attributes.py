@@ -3,16 +3,21 @@
 import operator
 import re
 from collections import defaultdict
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..study.cells import simplified
+from ..study.accounts import AttributeAccount
+from ..study.cells import MISSING, field_name, is_numeral, simplified, words_of
 from ..study.clinical import Clinical, ClinicalTable, as_text
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _MAX_LEVELS = 60
+_MAX_CODE = 20
+_OLDEST = 150  # years
+_STAGE = re.compile(r"(?:STAGE\s*)?(IV|I{1,3}|[0-4])\s?([A-C]\d?)?")
 # The Firehose study's column for this is not documented, so each plausible one is tried in turn.
 _COLORECTAL_COLUMNS = (
     *("CANCER_TYPE_ACRONYM", "PROJECT_ID", "DISEASE_CODE", "HISTOLOGICAL_DIAGNOSIS"),
@@ -47,14 +52,34 @@ def _passes(
             (bound,) = map(float, values)
         except ValueError:
             raise InputError(f"The filter {column}{sign} needs one number, not {values}.") from None
-        found = clinical.lookup(column, samples, ClinicalTable.numbers).astype(float)
-        return _COMPARISONS[sign](found, bound)
+        return _COMPARISONS[sign](_numbers(clinical, samples, column), bound)
     found = clinical.lookup(column, samples)
     levels = sorted(found.dropna().unique())
-    if unknown := [value for value in values if value not in levels]:
-        shown = ", ".join(levels[:8]) or "none"
-        raise InputError(f"No sample has {column} = {unknown[0]}. Its values include: {shown}.")
-    return found.isin(values) if sign == "=" else found.notna() & ~found.isin(values)
+    stages = "STAGE" in simplified(column) or any(x.startswith("STAGE") for x in levels)
+    matching = []
+    for value in values:
+        plain = re.sub(r"^(\d+)\.0$", r"\1", value)
+        fitting = [x for x in levels if x == plain or (stages and _is_within_stage(x, plain))]
+        if not fitting:
+            shown = ", ".join(levels[:8]) or "none"
+            raise InputError(f"No sample has {column} = {value}. Its values include: {shown}.")
+        matching += fitting
+    return found.isin(matching) if sign == "=" else found.notna() & ~found.isin(matching)
+
+
+def _is_within_stage(level: str, wanted: str) -> bool:
+    """Stage IVA is within IV, and IB1 within IB; but II is not within I."""
+    own, other = _STAGE.fullmatch(level), _STAGE.fullmatch(wanted)
+    if not own or not other:
+        return False
+    return own[1] == other[1] and (own[2] or "").startswith(other[2] or "")
+
+
+def _numbers(clinical: Clinical, samples: pd.DataFrame, column: str) -> pd.Series:
+    values = clinical.lookup(column, samples, ClinicalTable.numbers).astype(float)
+    # GDC gives this one in days.
+    in_days = field_name(column) == "AGEATDIAGNOSIS" and (values > _OLDEST).any()
+    return values / 365.25 if in_days and column == clinical.find("age") else values
 
 
 def colorectal_codes(clinical: Clinical, samples: pd.DataFrame, study: str) -> pd.Series:
@@ -78,21 +103,50 @@ def read_attributes(clinical: Clinical, samples: pd.DataFrame, names: list[str])
     for name in names:
         column = clinical.require(name)
         text = clinical.lookup(column, samples)
-        present = text.dropna().astype(str)
-        numeric = present.str.fullmatch(r"[-+]?[\d.,]+(E[-+]?\d+)?").mean() > 0.5
+        present = [value for value in text.dropna() if value.lower() not in MISSING]
+        numeric = sum(map(is_numeral, present)) > len(present) / 2
         if simplified(name) == "STAGE":
             columns[name] = clinical.lookup(column, samples, _stage_groups)
-        elif numeric and not re.search("BATCH|PLATE$|PLATEID|SITE", simplified(name)):
-            columns[name] = clinical.lookup(column, samples, ClinicalTable.numbers).astype(float)
-        else:
+        elif not numeric:
             columns[name] = text
+        elif _names_batches(name) and all(value.isalnum() for value in present):
+            columns[name] = text.where(text.isin(present))
+        else:
+            columns[name] = _numbers(clinical, samples, column)
     return pd.DataFrame(columns, samples.index)
+
+
+def _names_batches(name: str) -> bool:
+    return "BATCH" in simplified(name) or not {"SITE", "PLATE"}.isdisjoint(words_of(name))
 
 
 def _stage_groups(table: ClinicalTable, column: pd.Series) -> pd.Series:
     """Stage IIB counts as II, since sub-stages have too few events each. Stage X is unknown."""
-    stage = as_text(table, column).str.replace(r"^STAGE\s*", "", regex=True)
-    return stage.str.replace(r"^(IV|I{1,3})[A-C]\d?$", r"\1", regex=True).mask(stage == "X")
+
+    def group(text: str) -> str | None:
+        if stage := _STAGE.fullmatch(text):
+            return stage[1]
+        text = text.removeprefix("STAGE").strip()
+        return None if text == "X" or text.lower() in MISSING else text
+
+    return as_text(table, column).map(group, na_action="ignore")
+
+
+def describe_attributes(
+    clinical: Clinical, attributes: pd.DataFrame, use: Literal["covariate", "regress_out"]
+) -> list[AttributeAccount]:
+    return [
+        AttributeAccount(
+            name=name,
+            column=clinical.require(name),
+            use=use,
+            categories=column.dtype != float,
+            levels=column.nunique(),
+            # With two values, numbers and categories give one model.
+            may_be_codes=column.nunique() > 2 and bool(column.isin(range(_MAX_CODE + 1)).all()),
+        )
+        for name, column in attributes.items()
+    ]
 
 
 def design_matrix(attributes: pd.DataFrame) -> np.ndarray | None:
@@ -102,7 +156,7 @@ def design_matrix(attributes: pd.DataFrame) -> np.ndarray | None:
     for name, column in attributes.items():
         if column.nunique() < 2:
             raise InputError(f"Every sample has the same {name}. Leave that column out.")
-        if column.dtype == object and column.nunique() > min(_MAX_LEVELS, len(column) // 2):
+        if column.dtype != float and column.nunique() > min(_MAX_LEVELS, len(column) // 2):
             raise InputError(f"{name} has {column.nunique()} categories, too many to adjust for.")
     design = pd.get_dummies(attributes, drop_first=True).to_numpy(float)
     if np.linalg.matrix_rank(design - design.mean(axis=0)) < design.shape[1]:

@@ -6,189 +6,217 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..numeric.resampling import MIN_SAMPLES
 from ..settings import Settings
 from ..sources import tcga
-from ..study.clinical import Clinical
+from ..study.accounts import AttributeAccount, Kind, SurvivalAccount
+from ..study.sample_types import NORMAL
 from ..study.study import Study
-from .attributes import colorectal_codes, design_matrix, failed_filters, read_attributes
+from .attributes import (
+    colorectal_codes,
+    describe_attributes,
+    design_matrix,
+    failed_filters,
+    read_attributes,
+)
+from .losses import check_losses
+from .reasons import Code, LeftOut
 from .roster import ABSENT, CONFLICTING, Roster, build_roster
-from .survival import Outcome, check_events, read_survival, unusable
+from .survival import check_events, leave_out_unusable, read_survival
+from .survival_columns import SurvivalChoice
+from .tissue import keep_one_tumour_each
 
 MAX_MISSING = 0.2
-SECOND_TUMOUR = "another tumour of this patient is used"
-_TYPE_ORDER = {"primary": 0, "": 1, "recurrent": 2, "metastatic": 3}
 
 
 @dataclass(frozen=True)
 class Criteria:
     sample_types: list[str]
+    type_column: str
     where: list[str]
     colorectal: str  # COAD or READ, to split the study that holds both
-    outcome: Outcome | None
+    survival: SurvivalChoice | None
     covariates: list[str]
     regress_out: list[str]
 
     @classmethod
     def of(cls, s: Settings) -> "Criteria":
         code = tcga.code_of(s.cohort)
-        outcome = Outcome(s.endpoint, s.time_column, s.event_column, s.entry_column, s.time_unit)
+        survival = SurvivalChoice(
+            s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
+        )
         return cls(
             sample_types=list(s.sample_types),
+            type_column=s.type_column,
             where=s.where,
             colorectal=code if code in tcga.COLORECTAL else "",
-            outcome=outcome if s.needs_survival else None,
+            survival=survival if s.needs_survival else None,
             covariates=s.covariates,
             regress_out=s.regress_out,
         )
+
+    @property
+    def need_clinical(self) -> bool:
+        return bool(self.survival or self.where or self.regress_out)
+
+
+@dataclass(frozen=True)
+class MergeAccount:
+    survival: SurvivalAccount | None
+    attributes: list[AttributeAccount]
+    type_columns: list[str]
+    matched: dict[str, int]  # by regulator, its samples that have expression
 
 
 @dataclass(frozen=True)
 class Cohort:
     expression: pd.DataFrame
     regulators: dict[str, pd.DataFrame]
+    kinds: dict[str, Kind]  # by regulator
     survival: pd.DataFrame | None  # time, event, entry
-    survival_columns: dict[str, str]
     covariates: np.ndarray | None
     to_remove: np.ndarray | None
-    samples: pd.DataFrame  # sample, patient, used, reason, type
+    samples: pd.DataFrame  # sample, patient, used, reason, type, code
     counts: dict[str, dict[str, int]]
+    account: MergeAccount
+
+    @property
+    def survival_columns(self) -> dict[str, str]:
+        if not (found := self.account.survival):
+            return {}
+        time = " or ".join(filter(None, (found.time, found.censored_time)))
+        return {"time": time, "event": found.event} | (
+            {"entry": found.entry} if found.entry else {}
+        )
 
 
 def merge(study: Study, criteria: Criteria) -> Cohort:
-    assays = {"expression": study.expression.values}
-    assays |= {name: assay.values for name, assay in study.regulators.items()}
-    roster, clinical = build_roster(assays, study.clinical), study.clinical
-    samples = roster.samples
-    _check_overlap(roster, assays, clinical if criteria.outcome else None)
+    roster, clinical = build_roster(study, criteria.type_column), study.clinical
+    samples, rows = roster.samples, roster.rows
+    _check_overlap(study, roster, criteria)
 
-    failures = _wrong_kind(study, samples, criteria)
-    for name, rows in roster.rows.items():
-        failures[f"no {name} data"] = rows == ABSENT
-        failures[f"twice in the {name} data, with different values"] = rows == CONFLICTING
-    failures |= failed_filters(clinical, samples, criteria.where)
-    survival, survival_columns = None, dict[str, str]()
-    if criteria.outcome:
-        survival, survival_columns = read_survival(clinical, samples, criteria.outcome)
-        _check_endpoint_has_values(survival, criteria.outcome)
-        failures |= unusable(survival)
+    # A sample gets the first reason that applies. The user's own choices come first, so that they
+    # are not counted as losses; and regulators late, so that each is charged what it alone costs.
+    left_out = LeftOut(samples.index)
+    _leave_out_unwanted(study, samples, criteria, left_out)
+    left_out.add(Code.NO_EXPRESSION, "no expression data", rows.expression == ABSENT)
+    for name in study.assays:
+        reason = f"twice in the {name} data, with different values"
+        left_out.add(Code.CONFLICTING, reason, rows[name] == CONFLICTING)
+    survival = outcome = None
+    if criteria.survival:
+        survival, outcome = read_survival(clinical, samples, criteria.survival)
+        leave_out_unusable(survival, left_out)
     covariates = read_attributes(clinical, samples, criteria.covariates)
     to_remove = read_attributes(clinical, samples, criteria.regress_out)
     for name, column in (*covariates.items(), *to_remove.items()):
-        failures[f"no value for {name}"] = column.isna()
-
+        left_out.add(Code.NO_ATTRIBUTE, f"no value for {name}", column.isna())
     costs = {
-        name: _patients_lost(samples, failures, f"no {name} data") for name in study.regulators
+        name: left_out.add(Code.NO_REGULATOR, f"no {name} data", rows[name] == ABSENT)
+        for name in study.regulators
     }
-    candidates = _remaining(failures)
-    features = {}
-    for name, values in assays.items():
-        features[name], sparse = _well_measured(name, values, roster.rows[name][candidates])
-        reason = f"over {MAX_MISSING:.0%} of the {name} values are missing"
-        failures[reason] = sparse.reindex(samples.index, fill_value=False)
-    ranked = samples[_remaining(failures)].sort_values(
-        "type", key=lambda types: types.map(_TYPE_ORDER), kind="stable"
-    )
-    second = ranked.index[ranked.patient_key.duplicated()]
-    failures[SECOND_TUMOUR] = pd.Series(samples.index.isin(second), samples.index)
+    features = _well_measured_features(study, rows, left_out)
+    if survival is not None and outcome:
+        check_losses(left_out, survival, outcome)
+    left_out.check_enough_remain()
+    keep_one_tumour_each(samples, left_out)
+    left_out.check_enough_remain()
 
-    used = _remaining(failures)
-    reasons = pd.DataFrame(failures).idxmax(axis=1).where(~used, "")
+    used = left_out.remaining
     merged = {
         name: pd.DataFrame(
-            values.to_numpy()[roster.rows[name][used]].compress(features[name], axis=1),
+            assay.values.to_numpy()[rows[name][used]].compress(features[name], axis=1),
             samples["sample"][used].tolist(),
-            values.columns[features[name]],
+            assay.values.columns[features[name]],
             copy=False,
         )
-        for name, values in assays.items()
+        for name, assay in study.assays.items()
     }
-    if survival is not None and criteria.outcome:
+    if survival is not None and outcome:
         survival = survival[used].set_axis(merged["expression"].index)
-        check_events(survival, criteria.outcome.endpoint)
-    table = samples.assign(used=used, reason=reasons).reset_index(drop=True)
+        check_events(survival, outcome)
+    table = samples.assign(used=used, reason=left_out.reasons, code=left_out.codes)
+    present = rows != ABSENT
     return Cohort(
         expression=merged.pop("expression"),
         regulators=merged,
+        kinds={name: assay.kind for name, assay in study.regulators.items()},
         survival=survival,
-        survival_columns=survival_columns,
         covariates=design_matrix(covariates[used]),
         to_remove=design_matrix(to_remove[used]),
-        samples=table[["sample", "patient", "used", "reason", "type"]],
+        samples=table.reset_index()[["sample", "patient", "used", "reason", "type", "code"]],
         counts={
-            "samples_left_out": reasons[~used].value_counts().to_dict(),
+            "samples_left_out": left_out.counts(),
             "repeated_samples": roster.repeats,
             "patients_lost_to_regulator": costs,
             "sparse_features_dropped": {
                 name: int((~kept).sum()) for name, kept in features.items()
             },
         },
+        account=MergeAccount(
+            survival=outcome,
+            attributes=describe_attributes(clinical, covariates[used], "covariate")
+            + describe_attributes(clinical, to_remove[used], "regress_out"),
+            type_columns=roster.type_columns,
+            matched={name: int((present[name] & present.expression).sum()) for name in merged},
+        ),
     )
 
 
-def _wrong_kind(study: Study, samples: pd.DataFrame, criteria: Criteria) -> dict[str, pd.Series]:
-    failures = {"normal tissue or control": samples.type == "normal"}
+def _leave_out_unwanted(
+    study: Study, samples: pd.DataFrame, criteria: Criteria, left_out: LeftOut
+) -> None:
+    left_out.add(Code.NORMAL, "normal tissue or control", samples.type == NORMAL)
     if criteria.colorectal and study.identifier.startswith("coadread"):
         codes = colorectal_codes(study.clinical, samples, study.identifier)
-        failures[f"not known to be {criteria.colorectal}"] = codes != criteria.colorectal
+        reason = f"not known to be {criteria.colorectal}"
+        left_out.add(Code.OTHER_CANCER, reason, codes != criteria.colorectal)
     if criteria.sample_types:
         reason = f"not {' or '.join(criteria.sample_types)} (see --sample-types)"
-        failures[reason] = ~samples.type.isin(criteria.sample_types)
-    return failures
+        left_out.add(Code.OTHER_TYPE, reason, ~samples.type.isin(criteria.sample_types))
+    if criteria.need_clinical:
+        left_out.add(Code.NO_CLINICAL, "no clinical data", ~study.clinical.covers(samples))
+    for reason, failing in failed_filters(study.clinical, samples, criteria.where).items():
+        left_out.add(Code.FILTERED, reason, failing)
 
 
-def _remaining(failures: dict[str, pd.Series]) -> pd.Series:
-    table = pd.DataFrame(failures)
-    remaining = ~table.any(axis=1)
-    if remaining.sum() < MIN_SAMPLES:
-        reasons = table[~remaining].idxmax(axis=1).value_counts().head(3)
-        causes = "; ".join(f"{reason}: {count}" for reason, count in reasons.items())
-        raise InputError(
-            f"Only {remaining.sum()} of {len(table)} samples can be used, and {MIN_SAMPLES} are "
-            f"needed.\nLeft out: {causes or 'none'}."
-        )
-    return remaining
+def _well_measured_features(
+    study: Study, rows: pd.DataFrame, left_out: LeftOut
+) -> dict[str, np.ndarray]:
+    """Per assay, the features to keep. Samples that lack too many of those are left out."""
+    candidates, features = rows[left_out.remaining], {}
+    if candidates.empty:
+        return {}
+    for name, assay in study.assays.items():
+        missing = np.isnan(assay.values.to_numpy())[candidates[name]]
+        features[name] = missing.mean(axis=0) <= MAX_MISSING
+        if not features[name].any():
+            raise InputError(
+                f"Every {name} feature is missing in over {MAX_MISSING:.0%} of samples."
+            )
+        sparse = pd.Series(missing[:, features[name]].mean(axis=1) > MAX_MISSING, candidates.index)
+        reason = f"over {MAX_MISSING:.0%} of the {name} values are missing"
+        left_out.add(Code.SPARSE, reason, sparse)
+    return features
 
 
-def _patients_lost(samples: pd.DataFrame, failures: dict[str, pd.Series], reason: str) -> int:
-    table = pd.DataFrame(failures)
-    without = samples.patient_key[~table.drop(columns=reason).any(axis=1)].nunique()
-    return without - samples.patient_key[~table.any(axis=1)].nunique()
-
-
-def _well_measured(
-    name: str, values: pd.DataFrame, rows: pd.Series
-) -> tuple[np.ndarray, pd.Series]:
-    """The features to keep, and then the samples that lack too many of them."""
-    missing = np.isnan(values.to_numpy())[rows]
-    features = missing.mean(axis=0) <= MAX_MISSING
-    if not features.any():
-        raise InputError(f"Every {name} feature is missing in over {MAX_MISSING:.0%} of samples.")
-    return features, pd.Series(missing[:, features].mean(axis=1) > MAX_MISSING, rows.index)
-
-
-def _check_overlap(
-    roster: Roster, assays: dict[str, pd.DataFrame], clinical: Clinical | None
-) -> None:
+def _check_overlap(study: Study, roster: Roster, criteria: Criteria) -> None:
     present = roster.rows != ABSENT
-    examples = {name: values.index[0] for name, values in assays.items()}
-    for name in assays:
+    for name in study.assays:
         if not present[name].any():
             raise InputError(f"The {name} data are missing in every sample. Leave that input out.")
-    if clinical and clinical.tables:
-        present["clinical"] = clinical.covers(roster.samples)
-        examples["clinical"] = next(iter(clinical.tables[0].ids), "")
-    for name, column in present.items():
-        if not (column & present.expression).any():
-            raise InputError(
-                f"The expression and {name} data share no samples: one has IDs like "
-                f"{examples['expression']!r}, the other like {examples[name]!r}. Make them match."
-            )
 
-
-def _check_endpoint_has_values(survival: pd.DataFrame, outcome: Outcome) -> None:
-    if (survival.time.isna() | survival.event.isna()).all():
-        raise InputError(
-            f"The {outcome.endpoint} endpoint is empty for the whole cohort. "
-            "Try another --endpoint, or --screen variance."
+    def refuse(name: str, example: str, mend: str = "") -> InputError:
+        return InputError(
+            f"The expression and {name} data share no samples: one has IDs like "
+            f"{study.expression.values.index[0]!r}, the other like {example!r}. "
+            f"Make them match{mend}."
         )
+
+    for name, assay in study.regulators.items():
+        if not (present[name] & present.expression).any():
+            raise refuse(name, assay.values.index[0])
+    clinical = study.clinical
+    covered = clinical.covers(roster.samples) & present.expression
+    if clinical.tables and (clinical.own or criteria.need_clinical) and not covered.any():
+        mend = f" in {clinical.labels}, or name the column of IDs with --id-column"
+        raise refuse("clinical", next(iter(clinical.tables[0].ids), ""), mend)

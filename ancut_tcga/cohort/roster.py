@@ -8,7 +8,9 @@ import pandas as pd
 
 from ..errors import InputError
 from ..study.clinical import Clinical
-from ..study.sample_ids import Identity, identify, type_from_text
+from ..study.sample_ids import Identity, identify
+from ..study.study import Study
+from .tissue import read_types
 
 ABSENT, CONFLICTING = -1, -2
 
@@ -18,13 +20,16 @@ class Roster:
     samples: pd.DataFrame  # by key, sorted: sample, patient, patient_key, type
     rows: pd.DataFrame  # by key, a column per assay: a row number, ABSENT or CONFLICTING
     repeats: dict[str, int]  # per assay, rows beyond one for each sample
+    type_columns: list[str]  # those that told tumours from normal tissue
 
 
-def build_roster(assays: dict[str, pd.DataFrame], clinical: Clinical) -> Roster:
+def build_roster(study: Study, type_column: str) -> Roster:
+    assays, clinical = {name: x.values for name, x in study.assays.items()}, study.clinical
     named = [(label, "") for values in assays.values() for label in values.index]
     by_sample = [table for table in clinical.tables if not table.by_patient]
     listed = [pair for table in by_sample for pair in zip(table.ids, table.patients, strict=True)]
     samples = _describe(named + listed, clinical)
+    samples["type"], type_columns = read_types(study, samples, type_column)
     stand_ins = _patients_with_one_tumour(samples, {identify(label).key for label, _ in listed})
     samples = samples.drop(list(stand_ins))
     identities = {name: list(map(identify, values.index)) for name, values in assays.items()}
@@ -41,7 +46,7 @@ def build_roster(assays: dict[str, pd.DataFrame], clinical: Clinical) -> Roster:
         }
         rows[name] = [chosen.get(key, ABSENT) for key in samples.index]
         repeats[name] = len(values) - len(candidates)
-    return Roster(samples, pd.DataFrame(rows, samples.index), repeats)
+    return Roster(samples, pd.DataFrame(rows, samples.index), repeats, type_columns)
 
 
 def _describe(named: list[tuple[str, str]], clinical: Clinical) -> pd.DataFrame:
@@ -59,11 +64,6 @@ def _describe(named: list[tuple[str, str]], clinical: Clinical) -> pd.DataFrame:
     samples = pd.DataFrame(found.values(), list(found), ["sample", "patient", "type"]).sort_index()
     samples["patient"] = samples.patient.where(samples.patient != "", samples["sample"])
     samples["patient_key"] = [identify(patient).key for patient in samples.patient]
-    untyped = samples[samples.type == ""]
-    if len(untyped) and (column := clinical.find("SAMPLE_TYPE", "TISSUE_TYPE")):
-        samples.loc[untyped.index, "type"] = (
-            clinical.lookup(column, untyped).fillna("").map(type_from_text)
-        )
     return samples
 
 

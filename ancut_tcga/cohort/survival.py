@@ -1,158 +1,114 @@
 """Survival times, events and entry times from clinical columns."""
 
-import re
-from dataclasses import dataclass
+from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..study.cells import simplified
+from ..study.accounts import SurvivalAccount
 from ..study.clinical import Clinical, ClinicalTable
+from .reasons import Code, LeftOut
+from .status import read_events
+from .survival_columns import SurvivalChoice, choose_pair
+from .survival_headings import DAYS_IN, unit_of
 
 MIN_EVENTS = 10
 FEW_EVENTS = 50
-SAMPLED_TOO_LATE = "sampled at or after the end of follow-up"
 
-_DAYS = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 _ENTRY_COLUMN = "SUBMITTED_TUMOR_DX_DAYS_TO"
-# cBioPortal's code, then its web export's names, then Xena's and TCGA-CDR's.
-_ENDPOINTS = {
-    "OS": ("OS", "Overall Survival"),
-    "DFS": ("DFS", "Disease Free", "Disease Free Survival", "DFI", "RFS"),
-    "PFS": (
-        "PFS",
-        "Progress Free Survival",
-        "Progression Free",
-        "Progression Free Survival",
-        "PFI",
-    ),
-    "DSS": ("DSS", "Disease-specific Survival"),
-}
-_TIME_FORMS = ("{} months", "months of {}", "{} time", "{} days", "{} years")
-_EVENT_FORMS = ("{} status", "{} event", "{}")
-_PLAIN_TIMES = (
-    *("time", "survival time", "days", "months", "years", "time days", "time months"),
-    *("survival days", "survival months"),
-)
-_PLAIN_EVENTS = ("event", "vital status", "status", "death")
-_EVENT_WORDS = {
-    **dict.fromkeys(("1", "TRUE", "YES", "EVENT", "DECEASED", "DEAD", "DEADWITHTUMOR"), 1.0),
-    **dict.fromkeys(("RECURREDPROGRESSED", "RECURRED", "PROGRESSION", "PROGRESSED"), 1.0),
-    **dict.fromkeys(("0", "FALSE", "NO", "CENSORED", "LIVING", "ALIVE", "DISEASEFREE"), 0.0),
-    **dict.fromkeys(("ALIVEORDEADTUMORFREE", "PROGRESSIONFREE"), 0.0),
-}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Which survival to use; the fields are those of `Settings`."""
-
-    endpoint: str
-    time_column: str
-    event_column: str
-    entry_column: str
-    time_unit: str
 
 
 def read_survival(
-    clinical: Clinical, samples: pd.DataFrame, outcome: Outcome
-) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Each sample's time, event and entry (NaN where unknown), and the columns they came from."""
-    scope, time_name, event_name = _columns(clinical, outcome)
-    time = scope.lookup(time_name, samples, ClinicalTable.numbers, per_patient=True)
-    event = scope.lookup(event_name, samples, _events, per_patient=True)
-    survival = pd.DataFrame({"time": time, "event": event, "entry": 0.0}, dtype=float)
-    columns = {"time": time_name, "event": event_name}
-    if outcome.entry_column.lower() == "none":
-        return survival, columns
-    automatic = outcome.entry_column.lower() == "auto"
-    entry_name = (
-        clinical.find(_ENTRY_COLUMN) if automatic else clinical.require(outcome.entry_column)
-    )
-    if entry_name is None:
-        return survival, columns
-    entry = clinical.lookup(entry_name, samples, ClinicalTable.numbers).astype(float)
-    if automatic and entry.isna().all():
-        return survival, columns
-    if entry_unit := _unit(entry_name):
-        time_unit = _unit(time_name) if outcome.time_unit == "auto" else outcome.time_unit
-        if not time_unit:
+    clinical: Clinical, samples: pd.DataFrame, choice: SurvivalChoice
+) -> tuple[pd.DataFrame, SurvivalAccount]:
+    """Each sample's time, event and entry (NaN where unknown), and where they came from."""
+    pair, scope = choose_pair(clinical, choice)
+    as_events = partial(read_events, endpoint=pair.event.endpoint, event_value=choice.event_value)
+    time = scope.lookup(pair.time.name, samples, ClinicalTable.numbers, per_patient=True)
+    event = scope.lookup(pair.event.name, samples, as_events, per_patient=True)
+    if pair.censored_time:
+        last_seen = scope.lookup(pair.censored_time.name, samples, _latest, per_patient=True)
+        time = time.where((event == 1) | (time.astype(float) > 0), last_seen)
+    survival = pd.DataFrame({"time": time, "event": event}, dtype=float)
+    if (survival.time.isna() | survival.event.isna()).all():
+        if not pair.table.account.matched:
             raise InputError(
-                f"{entry_name} is in {entry_unit}, but the unit of {time_name} is not known. "
+                f"No ID in {pair.table.label} is a sample's or a patient's. Make them match, or "
+                "name its column of IDs with --id-column."
+            )
+        raise InputError(
+            f"The endpoint is empty for the whole cohort: no sample has both {pair.time.name} and "
+            f"{pair.event.name}. Try another --endpoint, or --screen variance."
+        )
+    unit = unit_of(pair.time.name) if choice.time_unit == "auto" else choice.time_unit
+    entry_name, survival["entry"] = _read_entry(clinical, samples, choice, pair.time.name, unit)
+    account = SurvivalAccount(
+        file=pair.table.account.file,
+        endpoint=pair.endpoint,
+        mixed_endpoints=pair.mixes_endpoints,
+        time=pair.time.name,
+        censored_time=pair.censored_time.name if pair.censored_time else "",
+        unit=unit,
+        event=pair.event.name,
+        event_values=sorted(
+            {
+                value
+                for table in scope.tables
+                for column in table.columns(pair.event.name)
+                if pair.event.name == column.name
+                for value in column[as_events(table, column) == 1]
+            }
+        ),
+        entry=entry_name,
+    )
+    return survival, account
+
+
+def _latest(table: ClinicalTable, column: pd.Series) -> pd.Series:
+    """GDC gives a patient a row for each diagnosis or visit."""
+    return table.numbers(column).groupby(table.keys).transform("max")
+
+
+def _read_entry(
+    clinical: Clinical, samples: pd.DataFrame, choice: SurvivalChoice, time_name: str, unit: str
+) -> tuple[str, pd.Series | float]:
+    """The column's name (empty for none), and the time of sampling in the survival's unit."""
+    if choice.entry_column.lower() == "none":
+        return "", 0.0
+    automatic = choice.entry_column.lower() == "auto"
+    name = clinical.find(_ENTRY_COLUMN) if automatic else clinical.require(choice.entry_column)
+    if name is None:
+        return "", 0.0
+    entry = clinical.lookup(name, samples, ClinicalTable.numbers).astype(float)
+    if automatic and entry.isna().all():
+        return "", 0.0
+    if entry_unit := unit_of(name):
+        if not unit:
+            raise InputError(
+                f"{name} is in {entry_unit}, but the unit of {time_name} is not known. "
                 "Pass --time-unit, or --entry-column none."
             )
-        entry = entry * _DAYS[entry_unit] / _DAYS[time_unit]
+        entry = entry * DAYS_IN[entry_unit] / DAYS_IN[unit]
     sampled_later = samples.type.isin(["metastatic", "recurrent"])
-    survival["entry"] = entry.where(entry.notna() | sampled_later, 0).clip(lower=0)
-    return survival, columns | {"entry": entry_name}
+    return name, entry.where(entry.notna() | sampled_later, 0).clip(lower=0)
 
 
-def unusable(survival: pd.DataFrame) -> dict[str, pd.Series]:
-    """Each reason that a sample cannot enter the Cox model, and the samples that it applies to."""
-    return {
-        "no survival time": survival.time.isna(),
-        "no survival status": survival.event.isna(),
-        "survival time is zero or negative": survival.time <= 0,
-        "no day of sampling": survival.entry.isna(),
-        SAMPLED_TOO_LATE: survival.entry >= survival.time,
-    }
+def leave_out_unusable(survival: pd.DataFrame, left_out: LeftOut) -> None:
+    """The samples that cannot enter the Cox model."""
+    too_late = survival.entry >= survival.time
+    left_out.add(Code.NO_TIME, "no survival time", survival.time.isna())
+    left_out.add(Code.NO_STATUS, "no survival status", survival.event.isna())
+    left_out.add(Code.TIME_NOT_POSITIVE, "survival time is zero or negative", survival.time <= 0)
+    left_out.add(Code.NO_ENTRY, "no day of sampling", survival.entry.isna())
+    left_out.add(Code.SAMPLED_TOO_LATE, "sampled at or after the end of follow-up", too_late)
 
 
-def check_events(survival: pd.DataFrame, endpoint: str) -> None:
+def check_events(survival: pd.DataFrame, account: SurvivalAccount) -> None:
     events = int(survival.event.sum())
     if events < MIN_EVENTS:
-        kind = "deaths" if endpoint == "OS" else endpoint
+        kind = "deaths" if account.endpoint == "OS" else f"in {account.event}"
         raise InputError(
             f"{f'Only {events}' if events else 'No'} events ({kind}) among {len(survival)} "
             f"patients; the Cox screen needs {MIN_EVENTS}.\n"
             "Try another --endpoint (OS, DFS, PFS, DSS), or --screen variance."
         )
-
-
-def _columns(clinical: Clinical, outcome: Outcome) -> tuple[Clinical, str, str]:
-    """The time and event columns, both from the user's tables if those have them."""
-    stems = _ENDPOINTS[outcome.endpoint]
-    pairs = [
-        (
-            [form.format(x) for form in _TIME_FORMS for x in stems],
-            [f.format(x) for f in _EVENT_FORMS for x in stems],
-        )
-    ]
-    if outcome.endpoint == "OS":
-        pairs.append(([*pairs[0][0], *_PLAIN_TIMES], [*pairs[0][1], *_PLAIN_EVENTS]))
-    named_time = outcome.time_column and [clinical.require(outcome.time_column)]
-    named_event = outcome.event_column and [clinical.require(outcome.event_column)]
-    for scope in (Clinical(clinical.own, []), clinical):
-        for times, events in pairs:
-            time, event = scope.find(*(named_time or times)), scope.find(*(named_event or events))
-            if time and event:
-                return scope, time, event
-    raise InputError(
-        f"Found no {outcome.endpoint} time and status in {clinical.labels or 'the study'}.\n"
-        "Name them with --time-column and --event-column, or use another --endpoint or "
-        "--screen variance."
-    )
-
-
-def _unit(column: str) -> str:
-    name = simplified(column)
-    if unit := next((unit for unit in _DAYS if unit[:-1].upper() in name), ""):
-        return unit
-    # Xena and TCGA-CDR count in days.
-    return "days" if re.fullmatch(r"(OS|DSS|DFI|PFI|RFS)\.time", column, re.IGNORECASE) else ""
-
-
-def _events(table: ClinicalTable, column: pd.Series) -> pd.Series:
-    def parse(text: str) -> float:
-        coded = re.fullmatch(r"([01])(\s*:.*|[.,]0*)?", text)
-        return _EVENT_WORDS.get(coded[1] if coded else simplified(text).lstrip("01"), np.nan)
-
-    events = column.map(parse, na_action="ignore")
-    if (unknown := (events.isna() & column.notna()).to_numpy()).any():
-        at = int(unknown.argmax())
-        raise InputError(
-            f"{table.place(column, at)}: {column.iloc[at]!r} is not a survival status. "
-            "Use 1 for an event and 0 for a censored time."
-        )
-    return events

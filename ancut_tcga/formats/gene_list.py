@@ -3,10 +3,13 @@
 import re
 
 from ..errors import InputError
-from ..study.cells import simplified
+from ..study.cells import is_numeral
+from ..study.clinical import matching_headings
 from ..study.gene_names import GeneNames
-from .grid import not_utf8
-from .matrix import GENE_HEADINGS
+from .gene_columns import Labels, choose_gene_columns, is_counter
+from .grid import Grid, not_utf8
+from .headings import is_unnamed, names_genes
+from .other_kinds import check_is_table
 from .source import Source
 from .streams import check_is_data, read_bytes
 from .tables import read_table, workbook_as_text
@@ -14,26 +17,56 @@ from .tables import read_table, workbook_as_text
 
 def read_gene_list(source: Source, names: GeneNames) -> list[str]:
     """Approved symbols; a name that HGNC does not know stays as it is, to be reported."""
+    labels = source.in_memory.text(0) if source.in_memory else _read_labels(source, names)
+    if is_counter(labels) and min(map(float, labels)) <= 1:
+        raise InputError(f"{source.label} holds row numbers, not genes.")
+    return sorted({names.resolve([label])[0] or label for label in labels if label})
+
+
+def _read_labels(source: Source, names: GeneNames) -> list[str]:
     content = read_bytes(source.path, source.label)
     check_is_data(content, source.label)
+    check_is_table(content, source.label)
+    if content.startswith(b"PAR1"):
+        return _gene_column(read_table(content, source.label, min_columns=1), names)
     if content.startswith(b"PK\x03\x04"):
         content = workbook_as_text(content, source.label, min_columns=1)
     try:
-        text = "" if content.startswith(b"PAR1") else content.decode("utf-8-sig")
+        lines = content.decode("utf-8-sig").splitlines()
     except UnicodeError:
         raise not_utf8(source.label) from None
-    lines = [line for line in text.splitlines() if not line.lstrip().startswith("#")]
-    rows = [[cell.strip(' "') for cell in re.split(r"[\t,;]", line)] for line in lines]
-    rows = [cells for row in rows if (cells := list(filter(None, row)))]
-    if not rows or (len(rows) > 2 and len(rows[-1]) > 1):
-        # Other columns may hold numbers, which would pass for Entrez IDs.
-        grid = read_table(content, source.label)
-        columns = [i for i, name in enumerate(grid.header) if simplified(name) in GENE_HEADINGS]
-        if not columns:
-            raise InputError(
-                f"{source.label} has several columns. Head the one to use with 'gene'."
-            )
-        labels = grid.text(columns[0])
-    else:
-        labels = [cell for row in rows for cell in row if simplified(cell) not in GENE_HEADINGS]
-    return sorted({names.resolve([label])[0] or label for label in labels if label})
+    rows = [_cells(line) for line in lines if not line.lstrip().startswith("#")]
+    rows = [row for row in rows if row]
+    if _is_table(rows, names):
+        return _gene_column(read_table(content, source.label), names)
+    return [cell for row in rows for cell in row if not (names_genes(cell) or is_unnamed(cell))]
+
+
+def _cells(line: str) -> list[str]:
+    cells = (cell.strip().strip('"') for cell in re.split(r'[\t,;]|" "', line))
+    return [cell for cell in cells if cell]
+
+
+def _is_table(rows: list[list[str]], names: GeneNames) -> bool:
+    """Lines of several genes are a list. Anything else beside the genes makes a table."""
+    wide = [row for row in rows if len(row) > 1]
+    if len(rows) < 2 or len(wide) < len(rows) / 2:
+        return False
+    cells = [cell for row in wide for cell in row]
+    genes = sum(not is_numeral(cell) and names.resolve([cell])[0] is not None for cell in cells)
+    return any(map(names_genes, wide[0])) or genes < 0.8 * len(cells)
+
+
+def _gene_column(grid: Grid, names: GeneNames) -> list[str]:
+    columns = [Labels(at, heading, grid.text(at), names) for at, heading in enumerate(grid.header)]
+    # Scores and ranks would pass for Entrez IDs.
+    candidates = [x for x in columns if names_genes(x.heading) or not x.only_numbers]
+    plainly_headed = [x for x in candidates if matching_headings("gene", [x.heading]) and x.genes]
+    mend = "Head the one to use with 'gene'."
+    used = choose_gene_columns(plainly_headed or candidates, grid.label, mend).used
+    if not used:
+        raise InputError(f"No column of {grid.label} holds gene names. {mend}")
+    rows = list(zip(*(column.cells for column in used), strict=True))
+    if names.resolve([used[0].heading])[1] >= 2:  # the table has no header
+        rows.append(tuple(column.heading for column in used))
+    return [names.resolve(labels)[0] or labels[0] for labels in rows]

@@ -1,199 +1,138 @@
 """A table of measurements as samples x features, whichever way round it was saved."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from .. import limits
 from ..errors import InputError
-from ..numeric.threads import blocks, thread_map
-from ..study.cells import Cells, is_remarks, numbers, plain_numbers, simplified
-from ..study.gene_names import GeneNames, looks_like_date
-from ..study.sample_ids import identify
+from ..study.accounts import AssayAccount, Kind
+from ..study.cells import is_numeral
+from ..study.gene_names import GeneNames
+from ..study.sample_types import types_of_levels
+from ..study.study import Assay
+from . import headings
+from .features import name_features
+from .gene_columns import Labels
 from .grid import Grid
+from .header_rows import (
+    with_all_header_rows,
+    with_samples_as_header,
+)
+from .layout import (
+    Hints,
+    Layout,
+    label_columns,
+    read_genes_in_rows,
+    read_samples_in_rows,
+    samples_in_rows,
+)
+from .other_kinds import check_is_matrix
+from .sample_columns import (
+    KnownSamples,
+    is_annotation,
+    oddly_named,
+    unlike_the_others,
+    without_file_endings,
+)
 
-GENE_HEADINGS = {
-    *("HUGOSYMBOL", "HGNCSYMBOL", "SYMBOL", "GENESYMBOL", "GENE", "GENES", "GENENAME", "GENEID"),
-    *("ENTREZGENEID", "ENTREZID", "ENTREZ", "LOCUSID", "ENSEMBL", "ENSEMBLID", "ENSEMBLGENEID"),
-    *("MIRNAID", "COMPOSITEELEMENTREF", "FEATURE"),
-}
-_SAMPLE_HEADINGS = ("SAMPLEID", "SAMPLE", "BARCODE", "PATIENTID", "PATIENT")
-_NOTE_HEADINGS = {"CYTOBAND", "DESCRIPTION", "GENETYPE", "GENEBIOTYPE", "CHROMOSOME", "STUDYID"}
-_NOT_SAMPLES = {*GENE_HEADINGS, *_SAMPLE_HEADINGS, *_NOTE_HEADINGS}
-_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "mean", "average", "median"}
-_MIN_RECOGNIZED = 0.25
 
-
-def read_assay(
-    grid: Grid, names: GeneNames, known_samples: list[str], must_be_genes: bool
-) -> tuple[pd.DataFrame, dict[str, int]]:
-    """The values, and a count of each irregularity. `known_samples` tells rows from columns."""
-    id_columns, keys = _id_columns(grid), {identify(label).key for label in known_samples}
-
-    def is_sample(label: str) -> bool:
-        return bool((identity := identify(label)).patient) or identity.key in keys
-
-    value_columns = [
-        index
-        for index, heading in enumerate(grid.header)
-        if index not in id_columns and simplified(heading) not in _NOT_SAMPLES
-        if heading or index > 0  # not the row counter that pandas and R write
-        if not is_remarks(grid.columns[index]) or is_sample(heading)
-    ]
-    across = [grid.header[index] for index in value_columns]
-    down = list(zip(*map(grid.text, id_columns), strict=True))
-    if not across:
-        raise InputError(f"{grid.label} has no columns of values.")
-    in_rows = _samples_in_rows(across, [labels[0] for labels in down], names, is_sample, grid)
-    values = _values(grid, value_columns)
-    features: list[tuple[str, ...]]
+def read_assay(grid: Grid, names: GeneNames, kind: Kind, hints: Hints) -> Assay:
+    check_is_matrix(grid)
+    known = KnownSamples(hints.samples)
+    grid = _with_true_header(grid, names, known)
+    labels = label_columns(grid, names, known, hints)
+    _check_not_long(grid, labels, known)
+    in_rows = samples_in_rows(grid, labels, names, known, hints)
     if in_rows:
-        samples, features, values = [labels[0] for labels in down], [(x,) for x in across], values.T
-        samples, features, values = _without_id_rows(samples, features, values)
+        layout = read_samples_in_rows(grid, labels, names, kind, hints)
     else:
-        samples, features = across, down
-    if "" in samples:
-        raise InputError(f"{grid.label} has values without a sample ID. Name or remove them.")
-    if len(samples) > limits.SAMPLES:
-        raise InputError(f"{grid.label} has over the limit of {limits.SAMPLES:,} samples.")
-    counts = Counter(features=len(features), samples=len(samples))
-    chosen = _one_column_each(_name(features, names, must_be_genes, counts, grid), values, counts)
+        layout = read_genes_in_rows(grid, labels, known, hints)
+
+    samples, values = layout.samples, layout.values
+    doubted = oddly_named(samples, known)
+    unlike = {at for at, odd in enumerate(doubted) if odd and is_annotation(samples[at])}
+    unlike.update(unlike_the_others(samples, values, doubted))
+    kept = [at for at in range(len(samples)) if at not in unlike]
+    if unlike:
+        values = values[kept]
+    features = name_features(layout.genes, layout.labels, values, kind, grid.label)
+    _check_samples([samples[at] for at in kept], grid.label)
     frame = pd.DataFrame(
-        values.take(list(chosen.values()), axis=1), samples, list(chosen), copy=False
+        values.take(list(features.positions.values()), axis=1),
+        [samples[at] for at in kept],
+        list(features.positions),
+        copy=False,
     )
-    return frame, dict(counts)
-
-
-def _id_columns(grid: Grid) -> list[int]:
-    headings = [simplified(heading) for heading in grid.header]
-    if genes := [index for index, heading in enumerate(headings) if heading in GENE_HEADINGS]:
-        # R's row names come first and unnamed; a mere row counter would pass for Entrez IDs.
-        row_names = not headings[0] and not all(map(str.isdigit, grid.text(0)))
-        return [0] * row_names + genes
-    return [next((headings.index(name) for name in _SAMPLE_HEADINGS if name in headings), 0)]
-
-
-def _values(grid: Grid, columns: list[int]) -> np.ndarray:
-    """Columns x rows."""
-    height = len(grid.rows)
-    values = np.empty((len(columns), height))
-
-    def cells(part: slice) -> Cells:
-        return pa.chunked_array([chunk for i in columns[part] for chunk in grid.columns[i].chunks])
-
-    def parse_plain(part: slice) -> bool:
-        if (plain := plain_numbers(cells(part))) is not None:
-            values[part] = plain.reshape(-1, height)
-        return plain is not None
-
-    def place(position: int) -> str:
-        column, row = columns[position // height], position % height
-        heading = grid.header[column] or column + 1
-        return f"{grid.label}, row {grid.rows[row]} ({grid.text(0)[row]}), column {heading}"
-
-    # Plain numbers go by in small blocks. Any other spelling is judged on the whole table.
-    parts = blocks(len(columns), max(1, 200_000 // height))
-    if not grid.semicolons and all(thread_map(parse_plain, parts)):
-        return values
-    return numbers(cells(slice(None)), grid.semicolons, place).reshape(-1, height)
-
-
-def _samples_in_rows(
-    across: list[str],
-    down: list[str],
-    names: GeneNames,
-    is_sample: Callable[[str], bool],
-    grid: Grid,
-) -> bool:
-    def gene_share(labels: list[str]) -> float:
-        return sum(names.resolve([label])[0] is not None for label in labels) / len(labels)
-
-    rows, columns = (np.mean(list(map(is_sample, labels))) for labels in (down, across))
-    if not rows and not columns:
-        # With no sample in common, the merge will say so, and show an ID from each side.
-        return gene_share(across) > gene_share(down)
-    if min(rows, columns) > max(rows, columns) / 2:
-        raise InputError(
-            f"Both the rows and the columns of {grid.label} look like sample IDs. "
-            "Name the genes by symbol."
-        )
-    return rows > columns
-
-
-def _without_id_rows(
-    samples: list[str], features: list[tuple[str, ...]], values: np.ndarray
-) -> tuple[list[str], list[tuple[str, ...]], np.ndarray]:
-    """A transposed cBioPortal table has its Entrez IDs in a row."""
-    is_id = np.array([simplified(label) in GENE_HEADINGS for label in samples])
-    for ids in values[is_id]:
-        features = [(*labels, f"{id_:.0f}") for labels, id_ in zip(features, ids, strict=True)]
-    return (
-        [label for label, skip in zip(samples, is_id, strict=True) if not skip],
-        features,
-        values[~is_id],
+    read = {*layout.id_columns, *layout.value_columns}
+    contradicted = [column.heading for column in layout.genes.contradicted]
+    if not layout.genes.trust_joined_ids:
+        contradicted.append(layout.genes.used[0].heading)
+    account = AssayAccount(
+        kind=kind,
+        samples_in_rows=in_rows,
+        samples=len(frame),
+        features=features.counts["features"],
+        id_columns=[grid.header[column] for column in layout.id_columns],
+        recognized=round(features.recognized, 4),
+        own_names=features.own_names,
+        mouse_style=features.mouse_style,
+        contradicted_ids=contradicted,
+        not_samples=sorted(samples[at] for at in unlike),
+        ignored_columns=[x for at, x in enumerate(grid.header) if x and at not in read],
+        extra_header_rows=len(grid.more_headers),
     )
+    return Assay(frame, features.counts, account, _sample_types(layout))
 
 
-def _name(
-    features: list[tuple[str, ...]],
-    names: GeneNames,
-    must_be_genes: bool,
-    counts: Counter[str],
-    grid: Grid,
-) -> list[tuple[str, int]]:
-    """Each feature's name (empty to drop it), and how sure the match is."""
-    matches = [names.resolve(labels) for labels in features]
-    recognized = sum(symbol is not None for symbol, _ in matches) / len(matches)
-    if must_be_genes and recognized < _MIN_RECOGNIZED:
-        example = next(f for f, (symbol, _) in zip(features, matches, strict=True) if not symbol)
+def _sample_types(layout: Layout) -> dict[str, str]:
+    """From the first description that tells tumours from normal tissue."""
+    for heading, cells in layout.descriptions:
+        # GEO writes "tissue: normal".
+        key = cells[0].rpartition(":")[0]
+        levels = [cell.rpartition(":")[2].strip() for cell in cells]
+        if types := types_of_levels(levels, key or heading):
+            described = zip(layout.samples, levels, strict=True)
+            return {sample: types[level] for sample, level in described if level in types}
+    return {}
+
+
+def _with_true_header(grid: Grid, names: GeneNames, known: KnownSamples) -> Grid:
+    def is_data(row: int) -> bool:
+        first = grid.cell(row, 0)
+        return first in known or names.resolve([first])[1] >= 2
+
+    grid = with_samples_as_header(with_all_header_rows(grid, is_data), known)
+    first, *rest = grid.header
+    if names.resolve([first])[1] >= 2 and all(map(is_numeral, rest)):
         raise InputError(
-            f"Only {recognized:.0%} of the genes in {grid.label} are recognized; {example[0]!r} is "
-            "not. Use human gene symbols, Entrez IDs or Ensembl IDs."
+            f"{grid.label} starts with the gene {first}, and has no header. "
+            "Add a first row that names the samples."
         )
-    # miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
-    own_names = any(re.match(r"(?i)hsa-|.*\|\w+_p[STY]\d", labels[0]) for labels in features)
-    if not must_be_genes and (recognized < 0.5 or own_names):
-        return [(labels[0], 0) for labels in features]
-    named = []
-    for labels, (symbol, sureness) in zip(features, matches, strict=True):
-        own = next((label for label in labels if label), "")
-        if any(map(looks_like_date, labels)):
-            counts["dates_restored" if symbol else "dates_dropped"] += 1
-            own = ""
-        elif not labels[0]:
-            counts["blank_symbols"] += 1
-        if not symbol:
-            counts["unrecognized"] += 1
-        elif symbol not in labels:
-            counts["renamed"] += 1
-        named.append((symbol or own, sureness))
-    return named
+    return replace(grid, header=without_file_endings(grid.header, known))
 
 
-def _one_column_each(
-    named: list[tuple[str, int]], values: np.ndarray, counts: Counter[str]
-) -> dict[str, int]:
-    """Of a feature's columns: the surest match, then the fullest, then the highest.
+def _check_not_long(grid: Grid, labels: list[Labels], known: KnownSamples) -> None:
+    repeating = [column for column in labels if 1 < len(column.distinct) <= len(grid.rows) / 5]
+    genes = any(column.genes > len(column.distinct) / 2 for column in repeating)
+    samples = any(
+        headings.names_samples(column.heading) or known.share(column.distinct) > 0.5
+        for column in repeating
+    )
+    if genes and samples:
+        raise InputError(
+            f"{grid.label} is in long form, with a row for each gene in each sample. "
+            "Pivot it into a table of genes by samples."
+        )
 
-    The first in the file would make the result depend on the order of its rows.
-    """
-    candidates = defaultdict(list)
-    for column, (name, _) in enumerate(named):
-        candidates[name].append(column)
-    counts["unnamed_dropped"] = len(candidates.pop("", []))
-    for name in [name for name in candidates if name.lower() in _SUMMARY_ROWS]:
-        del candidates[name]
-    counts["repeated_features"] = sum(len(columns) - 1 for columns in candidates.values())
 
-    def merit(column: int) -> tuple[int, int, float, list[float]]:
-        observed = np.sort(values[:, column][~np.isnan(values[:, column])])
-        return named[column][1], len(observed), observed.sum(), observed.tolist()
-
-    return {
-        name: columns[0] if len(columns) == 1 else max(columns, key=merit)
-        for name, columns in sorted(candidates.items())
-    }
+def _check_samples(samples: list[str], label: str) -> None:
+    if "" in samples:
+        raise InputError(f"{label} has values without a sample ID. Name or remove them.")
+    if len(samples) < 2:
+        raise InputError(
+            f"{label} holds {'one sample' if samples else 'no samples'}. "
+            "Pass one table of genes by samples."
+        )
+    if len(samples) > limits.SAMPLES:
+        raise InputError(f"{label} has over the limit of {limits.SAMPLES:,} samples.")

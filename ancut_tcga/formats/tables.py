@@ -1,25 +1,27 @@
-"""Any table that people save (delimited text, gzip, Parquet, xlsx) as a grid of text cells."""
+"""Any table that people save (delimited text, gzip, Parquet, xlsx) as a grid of cells."""
 
 import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet
 
 from .. import limits
 from ..errors import InputError
 from .delimited import read_delimited
-from .grid import Grid, check_shape, not_utf8
+from .grid import Grid, check_shape, grid_cells, no_rows, not_utf8
+from .other_kinds import check_is_table
 from .streams import check_is_data
 
 
-def read_table(content: bytes, label: str) -> Grid:
+def read_table(content: bytes, label: str, min_columns: int = 2) -> Grid:
     check_is_data(content, label)
+    check_is_table(content, label)
     try:
         if content.startswith(b"PAR1"):
             grid = _from_parquet(content, label)
@@ -31,7 +33,7 @@ def read_table(content: bytes, label: str) -> Grid:
         if isinstance(error, UnicodeError) or "UTF8" in str(error):
             raise not_utf8(label) from None
         raise InputError(f"Cannot read {label} as a table: {str(error)[:200]}") from None
-    return _without_blanks(grid)
+    return without_blanks(grid, min_columns)
 
 
 def _from_parquet(content: bytes, label: str) -> Grid:
@@ -43,7 +45,7 @@ def _from_parquet(content: bytes, label: str) -> Grid:
     names = table.column_names
     order = sorted(range(len(names)), key=lambda column: names[column] not in index)
     header = [re.sub(r"^__index_level_\d+__$", "", names[column]) for column in order]
-    columns = [pc.cast(table.column(column), pa.string()) for column in order]
+    columns = [grid_cells(table.column(column)) for column in order]
     return Grid(label, header, columns, np.arange(table.num_rows) + 1)
 
 
@@ -73,7 +75,7 @@ def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
     return text.getvalue().encode()
 
 
-def _without_blanks(grid: Grid) -> Grid:
+def without_blanks(grid: Grid, min_columns: int = 2) -> Grid:
     """Drop unnamed empty columns, rows without data, and a header repeated further down."""
     kept = [
         index
@@ -81,9 +83,9 @@ def _without_blanks(grid: Grid) -> Grid:
         if grid.header[index] or cells.null_count < len(cells)
     ]
     header, columns = [grid.header[i].strip() for i in kept], [grid.columns[i] for i in kept]
-    if len(columns) < 2:
+    if len(columns) < min_columns:
         raise InputError(f"{grid.label} needs a column of IDs and at least one of values.")
-    first, last = (pc.utf8_trim_whitespace(columns[i]).fill_null("") for i in (0, -1))
+    first, last = grid.strings(kept[0]), grid.strings(kept[-1])
     repeated = pc.and_(pc.equal(first, header[0]), pc.equal(last, header[-1]))
     filled = np.zeros(len(first), bool)
     for cells in columns:
@@ -92,8 +94,15 @@ def _without_blanks(grid: Grid) -> Grid:
             break
     keep = filled & ~np.asarray(repeated)
     if not keep.any():
-        raise InputError(f"{grid.label} has a header, but no rows below it.")
+        raise no_rows(grid.label)
     if not keep.all():
         mask = pa.array(keep)
         columns = [cells.filter(mask) for cells in columns]
-    return Grid(grid.label, header, columns, grid.rows[keep], grid.semicolons)
+    return replace(
+        grid,
+        header=header,
+        columns=columns,
+        rows=grid.rows[keep],
+        more_headers=[[row[i] for i in kept] for row in grid.more_headers],
+        first_value_column=sum(i < grid.first_value_column for i in kept),
+    )

@@ -4,6 +4,14 @@ from pydantic import BaseModel
 
 from ..cohort.depth import DepthAccount
 from ..cohort.prepared import Prepared
+from ..study.accounts import (
+    AssayAccount,
+    AttributeAccount,
+    ClinicalAccount,
+    Endpoint,
+    GeneListAccount,
+    SurvivalAccount,
+)
 
 
 class ExpressionCounts(BaseModel):
@@ -25,17 +33,39 @@ class CohortCounts(BaseModel):
     inputs: dict[str, dict[str, int]]
     samples_left_out: dict[str, int]  # by reason
     repeated_samples: dict[str, int]
-    patients_lost_to_regulator: dict[str, int]
+    patients_lost_to_regulator: dict[str, int]  # as in samples_left_out
     sparse_features_dropped: dict[str, int]
     expression: ExpressionCounts
 
 
 class Reading(BaseModel):
     depth: DepthAccount
+    assays: dict[str, AssayAccount] = {}
+    clinical: list[ClinicalAccount] = []
+    gene_list: GeneListAccount | None = None
+    survival: SurvivalAccount | None = None
+    endpoint: Endpoint | None = None  # the one really used; None if the columns do not say
+    attributes: list[AttributeAccount] = []
+    type_columns: list[str] = []  # those that told tumours from normal tissue
+    samples_matched: dict[str, int] = {}  # by regulator, its samples that have expression
+    samples_by_type: dict[str, int] = {}  # of those used; "unknown" where nothing tells
 
 
 def describe_reading(prepared: Prepared) -> Reading:
-    return Reading(depth=prepared.levelled.account)
+    study, merged, samples = prepared.study, prepared.cohort.account, prepared.cohort.samples
+    types = samples.type[samples.used].replace("", "unknown")
+    return Reading(
+        depth=prepared.levelled.account,
+        assays=study.assays,
+        clinical=study.clinical,
+        gene_list=study.gene_list,
+        survival=merged.survival,
+        endpoint=merged.survival.endpoint if merged.survival else None,
+        attributes=merged.attributes,
+        type_columns=merged.type_columns,
+        samples_matched=merged.matched,
+        samples_by_type=types.value_counts().to_dict(),
+    )
 
 
 def count_cohort(prepared: Prepared) -> CohortCounts:

@@ -17,4 +17,4 @@ def check_inputs(settings: Settings, offline: bool) -> str:
     prepared = prepare_cohort(settings, download(settings, sites, run), run)
     found = describe_reading(prepared), count_cohort(prepared), prepared.cohort.samples, settings
     notes = [f"Note: {text}" for text in reading_cautions(*found)]
-    return "\n".join([*notes, *reading_lines(*found)])
+    return "\n".join([*reading_lines(*found), *notes])

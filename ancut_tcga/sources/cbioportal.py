@@ -24,6 +24,10 @@ class Profile:
     stable_id: str
     datatype: str
 
+    @property
+    def file_name(self) -> str:
+        return self.file.rpartition("/")[2]
+
 
 def is_meta_file(name: str) -> bool:
     return name.startswith("meta_") and name.endswith(".txt")

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.source import Source, local_source
+from ..formats.source import Source
 from ..settings import Settings, is_local_study
 from ..store.fingerprint import code_version, fingerprint
 from ..store.stages import Stages
 from . import demo, tcga
+from .in_memory import InMemory
 from .parsed import cached_study_files
 from .sites import DEMO, Sites, check_cohort
 
@@ -44,20 +45,25 @@ def run_key(settings: Settings, sources: Sources) -> str:
     return fingerprint(settings.model_dump(), sources, code_version())
 
 
-def download(settings: Settings, sites: Sites, run: Stages) -> Sources:
-    return run.always("Download the sources", fetch_sources, settings=settings, sites=sites)
+def download(
+    settings: Settings, sites: Sites, run: Stages, objects: InMemory | None = None
+) -> Sources:
+    return run.always(
+        "Download the sources", fetch_sources, settings=settings, sites=sites, objects=objects
+    )
 
 
-def fetch_sources(settings: Settings, sites: Sites) -> Sources:
+def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = None) -> Sources:
     """Files of the user's own come first, so that a mistyped path costs no download."""
     if not settings.cohort and not settings.expression:
         raise InputError("Name a cohort, such as SKCM, or pass --expression FILE.")
     check_cohort(settings.cohort)
-    expression = local_source("expression", settings.expression) if settings.expression else None
-    gene_list = local_source("gene list", settings.gene_list) if settings.gene_list else None
-    clinical = [local_source("clinical", file) for file in settings.clinical]
+    own = (objects or InMemory()).source
+    expression = own("expression", settings.expression) if settings.expression else None
+    gene_list = own("gene list", settings.gene_list) if settings.gene_list else None
+    clinical = [own("clinical", file) for file in settings.clinical]
     files = settings.regulator_files
-    regulators = {name: [local_source(name, files[name])] if files[name] else [] for name in files}
+    regulators = {name: [own(name, files[name])] if files[name] else [] for name in files}
     if not settings.cohort and not all(files.values()):
         name = next(name for name in files if not files[name])
         raise InputError(f"Without a cohort, each regulator needs a file: --regulator {name}=FILE.")

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from ..formats.source import Source
 from ..store.cache import Cache, slug
 from ..store.fingerprint import fingerprint, parsing_version
+from ..study.accounts import AssayAccount
 from ..study.study import Assay
 from .archive import StudyFiles
 
@@ -54,19 +55,21 @@ def _entry(name: str, key: Any) -> str:
 def _write(assay: Assay, path: Path) -> None:
     # One long column: Parquet is slow with 20,000 short ones.
     labels = [axis.tolist() for axis in assay.values.axes]
+    notes = assay.counts, assay.account.model_dump(), assay.types, assay.profile
     table = pa.table(
         {"value": assay.values.to_numpy().ravel()},
-        metadata={"assay": json.dumps([*labels, assay.kind, assay.counts, assay.profile])},
+        metadata={"assay": json.dumps([*labels, *notes])},
     )
     pq.write_table(table, path, use_dictionary=False, write_statistics=False, compression="lz4")
 
 
 def _read(path: Path) -> Assay:
     file = pq.ParquetFile(path)
-    samples, features, kind, counts, profile = json.loads(file.schema_arrow.metadata[b"assay"])
+    stored = json.loads(file.schema_arrow.metadata[b"assay"])
+    samples, features, counts, account, types, profile = stored
     values, filled = np.empty(file.metadata.num_rows), 0
     for batch in file.iter_batches(1 << 20):
         values[filled : filled + len(batch)] = batch["value"].to_numpy()
         filled += len(batch)
     frame = pd.DataFrame(values.reshape(len(samples), -1), samples, features, copy=False)
-    return Assay(frame, kind, counts, profile)
+    return Assay(frame, counts, AssayAccount(**account), types, profile)

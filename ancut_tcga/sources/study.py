@@ -1,27 +1,33 @@
 """The inputs of one analysis, read into a `Study`."""
 
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from ..errors import InputError
-from ..formats.clinical import read_clinical
-from ..formats.grid import Grid
+from ..formats.clinical import (
+    ClinicalFile,
+    check_id_column,
+    check_is_clinical,
+    likely_ids,
+    read_clinical,
+)
+from ..formats.gene_list import read_gene_list
 from ..formats.hgnc import read_hgnc
+from ..formats.layout import Hints
 from ..formats.matrix import read_assay
 from ..formats.source import Source
-from ..formats.streams import read_bytes
-from ..formats.tables import read_table
 from ..settings import Settings
 from ..store.cache import Cache
-from ..study.clinical import Clinical, ClinicalTable
+from ..study.accounts import GeneListAccount, Kind
+from ..study.clinical import Clinical, ClinicalTable, matching_headings
 from ..study.gene_names import GeneNames
-from ..study.study import Assay, Kind, Study, regulator_kind
-from .cbioportal import Profile
+from ..study.sample_ids import common_spellings
+from ..study.study import Assay, Study, regulator_kind
 from .inputs import Sources
-from .parsed import cached_assay, cached_files, cached_study_files, cached_table
-
-_CLINICAL_ROLES = ("patients", "samples")
+from .parsed import cached_assay, cached_table
+from .portal import CLINICAL_ROLES, Portal
 
 
 def read_gene_names(source: Source, cache: Cache) -> GeneNames:
@@ -29,86 +35,122 @@ def read_gene_names(source: Source, cache: Cache) -> GeneNames:
 
 
 def read_study(sources: Sources, names: GeneNames, settings: Settings, cache: Cache) -> Study:
+    """The matrices come first, as their IDs tell which clinical columns hold IDs."""
     own_expression = [sources.expression] if sources.expression else []
     expression_role = "z-scores" if settings.wants_z_scores else "expression"
     wanted = {expression_role: own_expression, **dict(sorted(sources.regulators.items()))}
-    roles = [*_CLINICAL_ROLES, *(role for role, files in wanted.items() if not files)]
-    portal = _Portal(sources.study, roles, cache) if sources.study else None
+    roles = [*CLINICAL_ROLES, *(role for role, files in wanted.items() if not files)]
+    portal = Portal(sources.study, roles, cache) if sources.study else None
+    own_files = _own_clinical_files(sources.clinical, names, settings.id_column)
     essential = settings.needs_survival or bool(settings.where or settings.regress_out)
-    clinical = Clinical(
-        own=[read_clinical(_grid(source), settings.id_column) for source in sources.clinical],
-        study=portal.clinical_tables(essential) if portal else [],
-    )
-    known = {label for table in clinical.tables for label in (*table.ids, *table.patients) if label}
+    clinical_files = own_files + (portal.clinical_files(essential) if portal else [])
 
-    def read(role: str) -> Assay:
-        files, samples = wanted[role], sorted(known)
+    known = {label for file in clinical_files for label in likely_ids(file)}
+    assays = {}
+    for role, files in wanted.items():
         kind: Kind = "expression" if role == expression_role else regulator_kind(role)
+        hints = Hints(sorted(known), settings.id_column, settings.gene_column, settings.orientation)
+        reader = _AssayReader(role, kind, names, sources.gene_names, hints, cache)
+        assays[role] = reader.from_study(portal) if portal and not files else reader.from_own(files)
+        known.update(assays[role].values.index)
+    if settings.gene_column:
+        _check_gene_column(settings.gene_column, list(assays.values()))
+    samples = [label for assay in assays.values() for label in assay.values.index]
+    assays, tables = _with_common_spellings(assays, read_clinical(clinical_files, samples))
+
+    about = portal.files.about if portal else {}
+    return Study(
+        expression=assays.pop(expression_role),
+        regulators=assays,
+        clinical=Clinical(own=tables[: len(own_files)], study=tables[len(own_files) :]),
+        identifier=about.get("cancer_study_identifier", ""),
+        title=about.get("name", ""),
+        gene_list=_describe_gene_list(sources.gene_list, names) if sources.gene_list else None,
+    )
+
+
+@dataclass(frozen=True)
+class _AssayReader:
+    role: str
+    kind: Kind
+    names: GeneNames
+    names_source: Source
+    hints: Hints
+    cache: Cache
+
+    def from_study(self, portal: Portal) -> Assay:
+        profile = portal.profile(self.role)
 
         def parse() -> Assay:
-            if portal and not files:
-                profile = portal.profile(role)
-                grid = portal.grid(profile, portal.contents)
-                values, counts = read_assay(grid, names, samples, True)
-                return Assay(values, kind, counts, profile.stable_id)
-            parts = [read_assay(_grid(f), names, samples, role == expression_role) for f in files]
-            return Assay(pd.concat([values for values, _ in parts]), kind, parts[0][1])
+            grid = portal.grid(profile, portal.contents)
+            return read_assay(grid, self.names, self.kind, self.hints)
 
-        key = (files or sources.study, role, sources.gene_names, samples)
-        assay = cached_assay(cache, role, key, parse)
-        known.update(assay.values.index)
-        return assay
+        assay = self._cached([portal.source], parse, self.hints, profile.file_name)
+        return replace(assay, profile=profile.stable_id)
 
-    assays = {role: read(role) for role in wanted}
-    about = portal.files.about if portal else {}
-    identifier, title = about.get("cancer_study_identifier", ""), about.get("name", "")
-    return Study(assays.pop(expression_role), assays, clinical, identifier, title)
+    def from_own(self, files: list[Source]) -> Assay:
+        """Several files are the cohorts that one study joins, each with its own samples."""
+        hints = self.hints
+        if files[0].in_memory and hints.orientation == "auto":
+            hints = replace(hints, orientation="genes-in-columns")
+
+        def parse() -> Assay:
+            first, *rest = (read_assay(x.grid(), self.names, self.kind, hints) for x in files)
+            values = pd.concat([assay.values for assay in (first, *rest)])
+            account = first.account.model_copy(update={"samples": len(values)})
+            return replace(first, values=values, account=account)
+
+        return self._cached(files, parse, hints, files[0].file_name)
+
+    def _cached(
+        self, files: list[Source], parse: Callable[[], Assay], hints: Hints, name: str
+    ) -> Assay:
+        key = (files, self.role, self.names_source, hints)
+        assay = cached_assay(self.cache, self.role, key, parse)
+        # The cache goes by content, so the name that it holds may be another file's.
+        return replace(assay, account=assay.account.model_copy(update={"file": name}))
 
 
-def _grid(source: Source) -> Grid:
-    return read_table(read_bytes(source.path, source.label), source.label)
+def _own_clinical_files(
+    sources: list[Source], names: GeneNames, id_column: str
+) -> list[ClinicalFile]:
+    files = [ClinicalFile(source.file_name, source.grid(), id_column) for source in sources]
+    for file in files:
+        check_is_clinical(file.grid, names)
+    if id_column:
+        check_id_column(files, id_column)
+    return files
 
 
-class _Portal:
-    """A cBioPortal study, unpacked once, and only if the cache lacks one of its tables."""
+def _check_gene_column(name: str, assays: list[Assay]) -> None:
+    if not any(matching_headings(name, assay.account.id_columns) for assay in assays):
+        raise InputError(f"No matrix has a column {name!r} of genes. Check --gene-column.")
 
-    def __init__(self, source: Source, roles: list[str], cache: Cache) -> None:
-        self.source, self.cache = source, cache
-        self.files = cached_study_files(cache, source)
-        self.profiles = {role: self.files.profile(role) for role in roles}
 
-    @cached_property
-    def contents(self) -> dict[str, bytes]:
-        profiles = filter(None, self.profiles.values())
-        return self.files.read(list(map(self.files.member, profiles)))
+def _with_common_spellings(
+    assays: dict[str, Assay], tables: list[ClinicalTable]
+) -> tuple[dict[str, Assay], list[ClinicalTable]]:
+    spelling = common_spellings(
+        [
+            *(assay.values.index for assay in assays.values()),
+            *(labels for table in tables for labels in (table.ids, table.patients)),
+        ]
+    )
 
-    def profile(self, role: str) -> Profile:
-        if profile := self.profiles[role]:
-            return profile
-        is_expression = role in ("expression", "z-scores")
-        flag = "--expression FILE" if is_expression else f"--regulator {role}=FILE"
-        raise InputError(
-            f"{self.files.label} has no gene-level {'expression' if is_expression else role} "
-            f"profile. Try another --family, or pass {flag}."
+    def respelled(labels: Iterable[str]) -> list[str]:
+        return [spelling.get(label, label) for label in labels]
+
+    return {
+        role: replace(
+            assay,
+            values=assay.values.set_axis(respelled(assay.values.index)),
+            types=dict(zip(respelled(assay.types), assay.types.values(), strict=True)),
         )
+        for role, assay in assays.items()
+    }, [replace(x, ids=respelled(x.ids), patients=respelled(x.patients)) for x in tables]
 
-    def grid(self, profile: Profile, contents: dict[str, bytes]) -> Grid:
-        label = f"{profile.file} in {self.files.label}"
-        if (content := contents.pop(self.files.member(profile), None)) is None:
-            raise InputError(f"{label} is missing, or is a link, though a meta file names it.")
-        return read_table(content, label)
 
-    def clinical_tables(self, essential: bool) -> list[ClinicalTable]:
-        profiles = [profile for role in _CLINICAL_ROLES if (profile := self.profiles[role])]
-        names = list(map(self.files.member, profiles))
-
-        def unpack() -> dict[str, bytes]:
-            return {name: self.contents[name] for name in names if name in self.contents}
-
-        contents = cached_files(self.cache, "clinical files", self.source, unpack)
-        try:
-            return [read_clinical(self.grid(profile, contents)) for profile in profiles]
-        except InputError:
-            if essential:
-                raise
-            return []
+def _describe_gene_list(source: Source, names: GeneNames) -> GeneListAccount:
+    genes = read_gene_list(source, names)
+    recognized = sum(map(names.is_approved, genes))
+    return GeneListAccount(file=source.file_name, genes=len(genes), recognized=recognized)

@@ -1,43 +1,76 @@
 """Clinical tables, by sample or by patient, in the spellings that TCGA's distributors use."""
 
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
-from .cells import numbers, simplified
+from .accounts import ClinicalAccount
+from .cells import field_name, simplified
+from .numbers import numbers
 from .sample_ids import identify
 
 _SPELLINGS = {
-    "AGE": ("DIAGNOSISAGE", "AGEATINITIALPATHOLOGICDIAGNOSIS", "AGEATINDEXDEMOGRAPHIC"),
-    "SEX": ("GENDER", "GENDERDEMOGRAPHIC"),
-    "RACE": ("RACECATEGORY", "RACEDEMOGRAPHIC"),
+    "AGE": (
+        *("DIAGNOSISAGE", "AGEATINITIALPATHOLOGICDIAGNOSIS", "AGEATINDEX", "AGEATDIAGNOSIS"),
+        *("AGEATDX", "AGEYEARS", "AGEINYEARS", "YEARSTOBIRTH"),
+    ),
+    "SEX": ("GENDER", "SEXATBIRTH"),
+    "RACE": ("RACECATEGORY",),
     "STAGE": (
         *("AJCCPATHOLOGICTUMORSTAGE", "NEOPLASMDISEASESTAGEAMERICANJOINTCOMMITTEEONCANCERCODE"),
         *("PATHOLOGICSTAGE", "PATHSTAGE", "AJCCPATHOLOGICSTAGE", "CLINICALSTAGE"),
+        *("TUMORSTAGE", "TUMOURSTAGE", "FIGOSTAGE"),
     ),
     "PURITY": ("ABSOLUTEPURITY", "TUMORPURITY"),
 }
 
 
+def matching_headings(name: str, headings: Iterable[str]) -> list[str]:
+    """The headings that are exactly `name`; failing that, those that differ from it least."""
+    headings = list(dict.fromkeys(headings))
+    for form in (str.strip, str.casefold, simplified):
+        if form(name) and (found := [x for x in headings if form(x) == form(name)]):
+            return found
+    return [x for x in headings if field_name(x) and field_name(x) == simplified(name)]
+
+
+def no_such_column(name: str, headings: Iterable[str], where: str) -> InputError:
+    spelled = {heading.upper(): heading for heading in headings}
+    near = difflib.get_close_matches(name.upper(), spelled, 1)
+    hint = f" Did you mean {spelled[near[0]]}?" if near else ""
+    return InputError(f"There is no column {name!r} in {where}.{hint}")
+
+
 @dataclass(frozen=True)
 class ClinicalTable:
-    cells: pd.DataFrame  # text, NaN where missing; indexed by row number; headings may repeat
+    cells: pd.DataFrame  # text, NaN where unknown; indexed by row number; headings may repeat
     ids: list[str]  # each row's sample or patient, as spelled
     patients: list[str]  # each row's patient; empty where the table does not say
-    by_patient: bool
     semicolons: bool
+    account: ClinicalAccount = field(compare=False)
     label: str = field(compare=False)
 
+    @property
+    def by_patient(self) -> bool:
+        return self.account.by_patient
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [identify(label).key for label in self.ids]
+
     def columns(self, name: str) -> list[pd.Series]:
-        matching = [simplified(heading) == simplified(name) for heading in self.cells.columns]
+        matching = self.cells.columns.isin(matching_headings(name, self.cells.columns))
         return [column for _, column in self.cells.loc[:, matching].items()]
 
     def place(self, column: pd.Series, position: int) -> str:
+        if self.account.transposed:
+            return f"{self.label}, row {column.name}, column {self.ids[position]}"
         return f"{self.label}, row {column.index[position]}, column {column.name}"
 
     def numbers(self, column: pd.Series) -> pd.Series:
@@ -50,7 +83,8 @@ Parser = Callable[[ClinicalTable, pd.Series], pd.Series]
 
 
 def as_text(_: ClinicalTable, column: pd.Series) -> pd.Series:
-    return column.str.upper()
+    """In capitals; and 2.0 is 2, as pandas writes whole numbers so beside a missing one."""
+    return column.str.upper().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
 
 
 @dataclass(frozen=True)
@@ -67,7 +101,7 @@ class Clinical:
         return " and ".join(table.label for table in self.tables)
 
     def covers(self, samples: pd.DataFrame) -> pd.Series:
-        keys = {identify(label).key for table in self.tables for label in table.ids}
+        keys = {key for table in self.tables for key in table.keys}
         return samples.patient_key.isin(keys) | samples.index.isin(keys)
 
     def find(self, *names: str) -> str | None:
@@ -80,10 +114,8 @@ class Clinical:
         if not self.tables:
             raise InputError(f"The column {name!r} needs a clinical table. Pass --clinical.")
         if (found := self.find(name)) is None:
-            headings = {h.upper(): h for table in self.tables for h in table.cells.columns}
-            near = difflib.get_close_matches(name.upper(), headings, 1)
-            hint = f" Did you mean {headings[near[0]]}?" if near else ""
-            raise InputError(f"There is no column {name!r} in {self.labels}.{hint}")
+            headings = [heading for table in self.tables for heading in table.cells.columns]
+            raise no_such_column(name, headings, self.labels)
         return found
 
     def lookup(
@@ -98,12 +130,14 @@ class Clinical:
         patient_of = samples.patient_key.to_dict()
         samples_of = samples.groupby("patient_key").groups
         for table in [table for table in self.own if table.columns(name)] or self.study:
-            keys = [identify(label).key for label in table.ids]
             for column in table.columns(name):
                 values = parse(table, column).tolist()
                 for at in np.flatnonzero(pd.notna(values)).tolist():
-                    own = [keys[at]] if keys[at] in patient_of and not table.by_patient else []
-                    for sample in own or samples_of.get(keys[at], []):
+                    key = table.keys[at]
+                    names_patient = key in samples_of and (
+                        table.by_patient or key not in patient_of
+                    )
+                    for sample in samples_of[key] if names_patient else patient_of.keys() & {key}:
                         owner = patient_of[sample] if per_patient else sample
                         here = (values[at], column.iloc[at], table.place(column, at))
                         if (other := seen.setdefault(owner, here))[0] != values[at]:

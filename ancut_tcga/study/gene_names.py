@@ -7,18 +7,38 @@ from functools import cached_property
 
 import pandas as pd
 
+# In English and in German.
 _MONTH_STEMS = {
     "FEB": ("FEB",),
-    "MAR": ("MARCH", "MARC"),
+    **dict.fromkeys(("MAR", "MRZ", "MÄR", "MÄRZ"), ("MARCH", "MARC")),
     "APR": ("APR",),
-    "SEP": ("SEPT", "SEP"),
-    "OCT": ("OCT",),
+    **dict.fromkeys(("SEP", "SEPT"), ("SEPT", "SEP")),
+    **dict.fromkeys(("OCT", "OKT"), ("OCT",)),
     "NOV": ("NOV",),
-    "DEC": ("DEC",),
+    **dict.fromkeys(("DEC", "DEZ"), ("DEC",)),
 }
-_DAY_AND_MONTH = re.compile(r"0?(\d\d?)[-. ]+([A-Z]{3})|([A-Z]{3})[-. ]+0?(\d\d?)")
+_DAY_AND_MONTH = re.compile(r"0?(\d\d?)[-. ]+([A-ZÄ]{3,4})\.?|([A-ZÄ]{3,4})[-. ]+0?(\d\d?)")
 _FULL_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}( .*)?")
 _BLANK = ("", "NA", "NAN", "?", "0", "-")
+# An Entrez ID, maybe saved as a float; or an Ensembl ID, maybe with its version.
+_ID = re.compile(r"(\d+)(?:\.0+)?|(ENSG\d+)(?:\.\d+)?(?:_PAR_Y)?")
+_NAME_WITH_ID = re.compile(
+    r"([^ (]+) ?\(([^()]+)\)"  # DepMap's TP53 (7157)
+    r"|(.+)\.\.(\d+)\."  # the same, after R's make.names
+    r"|(ENSG[\d.]+)[_: ](?!PAR_Y)(.+)|(.+)[_: ](ENSG[\d.]+)"
+)
+
+
+def label_parts(label: str) -> list[str]:
+    """The names and IDs in one label, in capitals."""
+    label = label.upper()
+    if joined := _NAME_WITH_ID.fullmatch(label):
+        return [part.strip() for part in joined.groups() if part]
+    return [part.strip() for part in label.split("|")]
+
+
+def is_gene_id(part: str) -> bool:
+    return _ID.fullmatch(part) is not None
 
 
 def looks_like_date(label: str) -> bool:
@@ -42,11 +62,17 @@ class GeneNames:
         An Entrez or Ensembl ID wins, then the approved symbol, then a previous symbol or an alias
         that only one gene has had.
         """
-        parts = [part.strip() for label in labels for part in label.upper().split("|")]
-        by_id = next(filter(None, (self._ids.get(part.split(".")[0]) for part in parts)), None)
-        by_symbol = next(filter(None, map(self._approved.get, parts)), None)
+        return self.resolve_parts([part for label in labels for part in label_parts(label)])
+
+    def resolve_parts(self, parts: Sequence[str]) -> tuple[str | None, int]:
+        by_id = by_symbol = None
+        for part in parts:
+            if gene_id := _ID.fullmatch(part):
+                by_id = by_id or self._ids.get(gene_id[1] or gene_id[2])
+            else:
+                by_symbol = by_symbol or self._approved.get(part)
         if by_id or by_symbol:
-            return by_id or by_symbol, 2 + (by_id == by_symbol)
+            return by_id or by_symbol, 3 if by_id == by_symbol else 2
         for part in parts:
             if part in _BLANK:
                 continue
@@ -56,6 +82,9 @@ class GeneNames:
                 if found := {names[spelling] for spelling in spellings if spelling in names}:
                     return (found.pop() if len(found) == 1 else None), 1
         return None, 0
+
+    def is_approved(self, label: str) -> bool:
+        return label.upper() in self._approved
 
     def locations(self, genes: Sequence[str]) -> pd.Series:
         return self.table[self.table.symbol.isin(genes)].set_index("symbol").location

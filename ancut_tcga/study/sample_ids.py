@@ -1,6 +1,8 @@
 """Sample IDs: TCGA barcodes of any length, and other names."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _BARCODE = re.compile(r"TCGA[-_](\w\w)[-_]([A-Z0-9]{4})(?:[-_](\d\d)([A-Z]?)(?:[-_].*)?)?")
@@ -9,16 +11,7 @@ _TUMOUR_CODES = {
     **dict.fromkeys((2, 4, 40), "recurrent"),
     **dict.fromkeys((6, 7), "metastatic"),
 }
-_TYPE_WORDS = {
-    "normal": "normal",
-    "control": "normal",
-    "healthy": "normal",
-    "adjacent": "normal",
-    "non-tumo": "normal",
-    "metasta": "metastatic",
-    "recurr": "recurrent",
-    "primary": "primary",
-}
+_WHOLE_NUMBER = re.compile(r"[Xx]?0*([0-9]+)(?:\.0)?")
 
 
 class Identity(NamedTuple):
@@ -40,5 +33,31 @@ def identify(label: str) -> Identity:
     return Identity(f"{patient}-{code}", patient, _TUMOUR_CODES.get(int(code), "normal"), vial)
 
 
-def type_from_text(text: str) -> str:
-    return next((kind for word, kind in _TYPE_WORDS.items() if word in text.lower()), "")
+def loose_key(label: str) -> str:
+    """Equal for 075, 75 and 75.0 too, and for all the barcodes of one patient."""
+    if number := _WHOLE_NUMBER.fullmatch(label):
+        return number[1]
+    identity = identify(label)
+    return identity.patient or identity.key
+
+
+def common_spellings(inputs: Iterable[Iterable[str]]) -> dict[str, str]:
+    """For each ID that is a number, the way that the first input spells it.
+
+    Spreadsheets drop the zeros of 075. But if any one input holds both 075 and 75, they differ.
+    """
+    spellings: dict[str, list[str]] = defaultdict(list)
+    colliding = set()
+    for labels in inputs:
+        key_of: dict[str, str] = {}
+        for label in filter(_WHOLE_NUMBER.fullmatch, labels):
+            number, key = loose_key(label), identify(label).key
+            spellings[number].append(label)
+            if key_of.setdefault(number, key) != key:
+                colliding.add(number)
+    return {
+        label: labels[0]
+        for number, labels in spellings.items()
+        if number not in colliding
+        for label in labels
+    }

@@ -1,18 +1,19 @@
 """What an analysis starts from, however it was made."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
 
 import pandas as pd
 
+from .accounts import AssayAccount, ClinicalAccount, GeneListAccount, Kind
 from .cells import simplified
 from .clinical import Clinical
-
-Kind = Literal["expression", "copy number", "methylation", "miRNA", "other"]
 
 _KINDS: dict[str, Kind] = {
     "CNA": "copy number",
     "CNV": "copy number",
+    "CN": "copy number",
+    "SCNA": "copy number",
+    "GISTIC": "copy number",
     "COPYNUMBER": "copy number",
     "METHYLATION": "methylation",
     "MIRNA": "miRNA",
@@ -27,9 +28,14 @@ def regulator_kind(name: str) -> Kind:
 @dataclass(frozen=True)
 class Assay:
     values: pd.DataFrame  # samples, as the file spells them (maybe twice) x features, sorted
-    kind: Kind
     counts: dict[str, int]
+    account: AssayAccount
+    types: dict[str, str] = field(default_factory=dict)  # by sample, where the matrix itself tells
     profile: str = ""  # cBioPortal's stable id
+
+    @property
+    def kind(self) -> Kind:
+        return self.account.kind
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,9 @@ class StudyNotes:
     profiles: dict[str, str]
     kinds: dict[str, Kind]
     counts: dict[str, dict[str, int]]
+    assays: dict[str, AssayAccount]
+    clinical: list[ClinicalAccount]
+    gene_list: GeneListAccount | None
 
 
 @dataclass(frozen=True)
@@ -50,13 +59,21 @@ class Study:
     clinical: Clinical
     identifier: str = ""  # of the cBioPortal study, if there is one
     title: str = ""
+    gene_list: GeneListAccount | None = None
+
+    @property
+    def assays(self) -> dict[str, Assay]:
+        return {"expression": self.expression, **self.regulators}
 
     def notes(self) -> StudyNotes:
-        assays = {"expression": self.expression, **self.regulators}
+        assays = self.assays
         return StudyNotes(
             identifier=self.identifier,
             title=self.title,
             profiles={name: assay.profile for name, assay in assays.items() if assay.profile},
             kinds={name: assay.kind for name, assay in assays.items()},
             counts={name: assay.counts for name, assay in assays.items()},
+            assays={name: assay.account for name, assay in assays.items()},
+            clinical=[table.account for table in self.clinical.tables],
+            gene_list=self.gene_list,
         )

@@ -1,0 +1,114 @@
+"""One name for each of a matrix's features, and one feature for each name."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..study.accounts import Kind
+from ..study.gene_names import GeneNames, is_gene_id, label_parts, looks_like_date
+from .gene_columns import GeneColumns, Labels
+
+_MIN_RECOGNIZED = 0.25
+# Sums, and the reads that HTSeq and STAR could not assign.
+_SUMMARY = re.compile(
+    r"(?i)(grand )?totals?|sum|mean|average|median|__\w+"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
+)
+# miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
+_OWN_NAME = re.compile(r"(?i)hsa-|.*\|\w+_p[STY]\d")
+_MOUSE_STYLE = re.compile(r"[A-Z][0-9]*[a-z][a-z0-9]*\b")
+
+
+@dataclass(frozen=True)
+class Features:
+    positions: dict[str, int]  # by name, sorted
+    recognized: float
+    own_names: bool
+    mouse_style: bool
+    counts: dict[str, int]
+
+
+def name_features(
+    columns: GeneColumns, fallback: Labels, values: np.ndarray, kind: Kind, label: str
+) -> Features:
+    """`values` is samples x features. `fallback` names them if no column names genes."""
+    rows = list(zip(*(column.cells for column in columns.used or [fallback]), strict=True))
+    measured = {at: labels for at, labels in enumerate(rows) if not _is_summary(labels)}
+    if not measured:
+        raise InputError(f"{label} holds totals, but no genes.")
+    matches = {at: _match(labels, columns, fallback.names) for at, labels in measured.items()}
+    unknown = [measured[at][0] for at, (symbol, _) in matches.items() if not symbol]
+    recognized = 1 - len(unknown) / len(measured)
+    if kind == "expression" and recognized < _MIN_RECOGNIZED:
+        raise InputError(
+            f"Only {recognized:.0%} of the genes in {label} are recognized; {unknown[0][:60]!r} is "
+            "not. Use human gene symbols, Entrez IDs or Ensembl IDs, not probes or row numbers. "
+            "If another column has them, name it with --gene-column."
+        )
+    first_labels = [labels[0] for labels in measured.values()]
+    # A table of genes holds a few miRNAs too.
+    other_molecules = sum(bool(_OWN_NAME.match(x)) for x in first_labels) > len(measured) / 20
+    own_names = kind != "expression" and (recognized < 0.5 or other_molecules)
+    counts = Counter(features=len(rows), samples=len(values))
+    candidates = defaultdict(list)
+    for at, labels in measured.items():
+        symbol, sureness = (None, 0) if own_names else matches[at]
+        name = labels[0] if own_names else _name(labels, symbol, counts)
+        candidates[name].append((sureness, at))
+    counts["unnamed_dropped"] = len(candidates.pop("", []))
+    if not candidates:
+        raise InputError(f"{label} has values, but no names for its features.")
+    counts["repeated_features"] = sum(len(found) - 1 for found in candidates.values())
+    positions = {name: _best(found, values) for name, found in sorted(candidates.items())}
+    in_mouse_style = sum(bool(_MOUSE_STYLE.match(name)) for name in first_labels)
+    mouse_style = not own_names and in_mouse_style > len(first_labels) / 2
+    return Features(positions, recognized, own_names, mouse_style, dict(counts))
+
+
+def _is_summary(labels: tuple[str, ...]) -> bool:
+    return _SUMMARY.fullmatch(next(filter(None, labels), "")) is not None
+
+
+def _match(
+    labels: tuple[str, ...], columns: GeneColumns, names: GeneNames
+) -> tuple[str | None, int]:
+    if not columns.used:
+        return None, 0
+    if columns.trust_joined_ids:
+        return names.resolve(labels)
+    symbols = [part for part in label_parts(labels[0]) if not is_gene_id(part)]
+    return names.resolve([*symbols, *labels[1:]])
+
+
+def _name(labels: tuple[str, ...], symbol: str | None, counts: Counter[str]) -> str:
+    """The symbol, or else the feature's own label; empty to drop it."""
+    own = next((label for label in labels if label), "")
+    if any(map(looks_like_date, labels)):
+        counts["dates_restored" if symbol else "dates_dropped"] += 1
+        own = ""
+    elif not labels[0]:
+        counts["blank_symbols"] += 1
+    if not symbol:
+        counts["unrecognized"] += 1
+    elif symbol not in labels:
+        counts["renamed"] += 1
+    return symbol or own
+
+
+def _best(candidates: list[tuple[int, int]], values: np.ndarray) -> int:
+    """Of one name's (sureness, position) pairs: the surest, then the fullest, then the highest.
+
+    The first in the file would make the result depend on the order of its rows.
+    """
+
+    def merit(candidate: tuple[int, int]) -> tuple[int, int, float, list[float]]:
+        sureness, position = candidate
+        column = values[:, position]
+        observed = sorted(column[~np.isnan(column)].tolist())
+        return sureness, len(observed), sum(observed), observed
+
+    return candidates[0][1] if len(candidates) == 1 else max(candidates, key=merit)[1]

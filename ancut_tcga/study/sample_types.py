@@ -1,0 +1,90 @@
+"""Tumour or normal tissue, from the words that describe a sample."""
+
+import re
+from collections.abc import Sequence
+
+from .cells import MISSING, field_name
+
+NORMAL, TUMOUR = "normal", "tumour"
+
+_HEADINGS = {
+    *("SAMPLETYPE", "TISSUETYPE", "SPECIMENTYPE", "TISSUE", "SAMPLECLASS", "TISSUESTATUS"),
+    *("SAMPLETUMORNORMAL", "TUMORNORMAL", "TUMOURNORMAL", "SAMPLESOURCENAMECH1"),
+}
+_OTHER_SUBJECT = re.compile(r"(?i)death|cause|margin|history")  # "non-cancer" fits these too
+_MAX_LEVELS = 12
+# Only as a whole value. Those of two letters are TCGA's.
+_CODES = {
+    **dict.fromkeys(("n", "nt", "nb"), NORMAL),
+    **{"t": TUMOUR, "tp": "primary", "tr": "recurrent", "tm": "metastatic"},
+}
+_GROWTH = r"(?:tumou?r(?:s|al|ous)?|cancer(?:ous)?|malignant|neoplastic|\w+oma|leuka?emia)"
+_NOT_A_GROWTH = rf"nat|adjacent|(?:non|para|peri) ?{_GROWTH}|normal tissue|tissue normal"
+# The first that fits: "normal, adjacent to the primary tumour" is normal.
+_PHRASES = {
+    rf"{_NOT_A_GROWTH}|normals?(?! like)|controls?|healthy": NORMAL,
+    r"metasta(?:tic|s[ie]s)|mets?": "metastatic",
+    r"recurren(?:t|ce)|relapsed?": "recurrent",
+    r"primary": "primary",
+    rf"{_GROWTH}(?! free)": TUMOUR,
+}
+_FILLERS = "tissue|sample|specimen|solid|blood|derived|matched|paired|additional|new|local|to|the"
+_VOCABULARY = re.compile(rf"\b(?:{'|'.join(_PHRASES)}|{_FILLERS})\b")
+_DENIED_SPREAD = re.compile(r"\b(?:non|not|no|without) ?(?:metasta|recurr|relaps)\w+")
+_SUFFIX = re.compile(r"(?i)(?:[-_. ]|(?<=\d))(n|nat|normal|t|tumou?r)$")
+
+
+def type_from_text(text: str) -> str:
+    """By whole words; empty if they do not say."""
+    phrase = _phrase(text)
+    if phrase in _CODES:
+        return _CODES[phrase]
+    phrase = _DENIED_SPREAD.sub("tumour", phrase)
+    return next((kind for words, kind in _PHRASES.items() if _holds(phrase, words)), "")
+
+
+def types_of_levels(cells: Sequence[str], heading: str, named: bool = False) -> dict[str, str]:
+    """The type of each of a column's values, or nothing if this is not a column of types."""
+    levels = {cell for cell in cells if cell.lower() not in MISSING}
+    is_full = sum(cell in levels for cell in cells) > 0.8 * len(cells)
+    headed = named or field_name(heading) in _HEADINGS
+    if headed or (is_full and _are_types(levels) and not _OTHER_SUBJECT.search(heading)):
+        return {level: kind for level in levels if (kind := type_from_text(level))}
+    return {}
+
+
+def _are_types(levels: set[str]) -> bool:
+    """A lab result or a subtype can be "Normal" too, a trial has controls, and N can mean no.
+
+    So the values must contrast tumours with normal tissue, or primaries with later tumours.
+    """
+    if not 1 < len(levels) <= _MAX_LEVELS:
+        return False
+    phrases = list(map(_phrase, levels))
+    types = set(map(type_from_text, levels))
+    if len(types) == 1:
+        return False
+    if "" in types:  # such as HCC and Adjacent
+        beside = [x for x in phrases if _holds(x, _NOT_A_GROWTH) and _is_all_vocabulary(x)]
+        return bool(beside) and len(levels) <= 3
+    if any(_holds(phrase, "normal|nat") for phrase in phrases):
+        return True
+    return bool(types & {NORMAL, "primary"}) and all(map(_is_all_vocabulary, phrases))
+
+
+def _is_all_vocabulary(phrase: str) -> bool:
+    return phrase in _CODES or not _VOCABULARY.sub("", _DENIED_SPREAD.sub("", phrase)).strip()
+
+
+def without_type_suffix(label: str) -> str:
+    """S1 for S1_T and S1.N, which are likely to be of one patient."""
+    return _SUFFIX.sub("", label)
+
+
+def _phrase(text: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
+    return " ".join(re.findall(r"[a-z]+|\d+", spaced[:200].lower()))
+
+
+def _holds(phrase: str, words: str) -> bool:
+    return re.search(rf"\b(?:{words})\b", phrase) is not None
