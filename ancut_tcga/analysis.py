@@ -1,42 +1,57 @@
 """The analysis: its stages, in the paper's order."""
 
-import platform
 from dataclasses import fields
-from datetime import UTC, datetime
+from math import nan
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from .cluster.gap import choose_k
+from .cluster.choice import choose_by_gap, choose_stable
+from .cluster.clustering import Clustering
+from .cluster.gap import measure_gap
 from .cluster.method import Method, cluster_genes
-from .cluster.regulation import fit_regulation
-from .cluster.stability import KMEANS, OURS, assess_stability, draw_subsamples, rival_labels
+from .cluster.regulation import Regulation, fit_regulation
+from .cluster.rivals import KMEANS, Contender, our_name, run_rivals
+from .cluster.stability import Resampling, assess_stability
 from .cohort.depth import level_depth
 from .cohort.merge import Criteria, merge
 from .cohort.prepared import Prepared
-from .cohort.regulators import build_matrices
+from .cohort.regulators import Matrices, build_matrices
 from .cohort.transform import prepare_expression
+from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
+from .describe.names import name_clusters
 from .describe.profiles import profile_clusters
-from .describe.tables import cluster_table, gene_table
+from .describe.regions import associated_regions
+from .describe.relations import score_correlations
+from .describe.tables import cluster_table, gene_table, hub_genes, score_table
 from .formats.gene_list import read_gene_list
-from .gene_sets.annotations import read_annotations
-from .gene_sets.enrichment import annotated_genes, enrich
+from .gene_sets.annotations import Annotations, read_annotations
+from .gene_sets.enrichment import enrich
+from .gene_sets.gene_filter import filter_genes
 from .gene_sets.processes import describe_processes
-from .numeric.multiple_testing import FDR_LEVEL
-from .record.manifest import Counts, Manifest, Model, StudyIdentity
-from .record.reading import count_cohort, describe_reading
+from .numeric.resampling import draw_halves
+from .record.assembly import Findings, assemble_record
 from .record.record import Record
 from .result import Result
-from .screen.ranking import Screen, keep_listed, keep_top, rank_genes, selection_frequency
+from .screen.direction import screen_direction
+from .screen.ranking import (
+    Screen,
+    Selection,
+    keep_listed,
+    keep_top,
+    rank_genes,
+    selection_frequency,
+)
 from .screen.validation import validate
 from .settings import Settings
-from .sources.inputs import Sources, cohort_name, download, run_key
+from .sources.inputs import Sources, download
 from .sources.sites import Sites
 from .sources.study import read_gene_names, read_study
-from .store.fingerprint import code_version, package_versions
 from .store.stages import Stages
+from .study.gene_names import GeneNames
+from .study.study import Study
 
 
 def analyze(
@@ -79,10 +94,29 @@ def prepare_cohort(settings: Settings, sources: Sources, run: Stages) -> Prepare
         settings=settings,
         cache=run.cache,
     )
-    # Merging is quicker than storing its result.
+    return prepare_study(study, names, settings, run)
+
+
+def analyze_sources(settings: Settings, sources: Sources, run: Stages) -> Record:
+    """`settings` must be resolved."""
+    prepared = prepare_cohort(settings, sources, run)
+    go = run.always(
+        "Read the GO annotations",
+        read_annotations,
+        sources=sources,
+        names=prepared.names,
+        settings=settings,
+        cache=run.cache,
+    )
+    listed = read_gene_list(sources.gene_list, prepared.names) if sources.gene_list else None
+    found = analyze_cohort(prepared, go, listed, settings, run)
+    return assemble_record(found, settings, sources, go.release, run)
+
+
+def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stages) -> Prepared:
+    """Merge the assays by sample, remove the sequencing depth, transform and impute."""
+    # These two are quicker than storing their results.
     cohort = run.always("Merge by sample", merge, study=study, criteria=Criteria.of(settings))
-    notes = study.notes()
-    del study  # its matrices are as large as the cohort's
     levelled = run.always(
         "Measure the depth",
         level_depth,
@@ -95,189 +129,222 @@ def prepare_cohort(settings: Settings, sources: Sources, run: Stages) -> Prepare
         observed=levelled.values,
         transform=settings.transform,
     )
-    return Prepared(names, notes, cohort, levelled, expression)
+    return Prepared(names, study.notes(), cohort, levelled, expression)
 
 
-def analyze_sources(settings: Settings, sources: Sources, run: Stages) -> Record:
-    """`settings` must be resolved."""
-    s, seed = settings, settings.seed
-    prepared = prepare_cohort(s, sources, run)
-    names, cohort, expression = prepared.names, prepared.cohort, prepared.expression
-    go = run.always(
-        "Read the GO annotations",
-        read_annotations,
-        sources=sources,
-        names=names,
-        settings=s,
-        cache=run.cache,
-    )
-    if sources.gene_list:
-        screen, listed = None, read_gene_list(sources.gene_list, names)
-        prescreen = keep_listed(expression.values.columns, listed)
-    else:
-        screen = Screen.of(prepared)
-        prescreen = keep_top(run("Prescreen the genes", rank_genes, screen=screen), s.top_genes)
-    screened, k = prescreen.index[prescreen.selected], 1 if s.k == "gap" else s.k
-    kept = expression.values[
-        run("Filter by GO process", annotated_genes, annotations=go, screened=screened, k=k)
-    ]
-
-    data = run(
+def analyze_cohort(
+    prepared: Prepared, go: Annotations, listed: list[str] | None, settings: Settings, run: Stages
+) -> Findings:
+    """Choose the genes, cluster them, and describe the clusters."""
+    cohort = prepared.cohort
+    selection = _select_genes(prepared, go, listed, settings, run)
+    observed = run(
         "Stack the regulators",
         build_matrices,
-        expression=kept,
+        expression=prepared.expression.values[selection.genes],
         assays=cohort.regulators,
+        kinds=prepared.study.kinds,
         to_remove=cohort.to_remove,
     )
-    y, x, alpha = data.expression.to_numpy(), data.regulators, None if s.alpha == "cv" else s.alpha
-    fit = run(
-        "Fit the regulation",
-        fit_regulation,
-        expression=y,
-        regulators=x,
-        alpha=alpha,
-        seed=seed,
-        removed=data.removed,
-    )
-    method = Method(**s.model_dump(include={field.name for field in fields(Method)}))
-    views, gap, genes = method.views(y, fit), None, kept.columns
-    if s.k == "gap":
-        gap = run(
-            "Choose K by GAP",
-            choose_k,
-            views=views,
-            method=method,
-            max_k=s.max_k,
-            references=s.gap_references,
-            seed=seed,
-        )
-        k = gap.k
-    clusters = run("Cluster with ANCut", cluster_genes, views=views, method=method, k=k, seed=seed)
-    enrichment = run(
-        "Test GO enrichment", enrich, annotations=go, genes=genes, labels=clusters.labels
-    )
-    rivals = run("Cluster with the rivals", rival_labels, y=y, regulation=fit, k=k, seed=seed)
-    labels = {OURS: clusters.labels, **rivals}
-
-    stability, frequency, validation = {}, None, None
-    if halves := draw_subsamples(len(y), s.subsamples, seed):
-        stability = run(
-            "Assess stability",
-            assess_stability,
-            y=y,
-            x=x,
-            tuned=fit,
-            method=method,
-            labels=labels,
-            subsamples=halves,
-            seed=seed,
-        )
-    if halves and screen:
-        frequency = run(
-            "Repeat the screen",
-            selection_frequency,
-            screen=screen,
-            top_genes=s.top_genes,
-            subsamples=halves,
-        )
-    if cohort.survival is not None and s.permutations:
+    # Whatever is tested on these genes, in these patients, is tested without the screen's direction.
+    tested, validation = observed, None
+    if cohort.survival is not None:
+        tested = observed.without(screen_direction(cohort.survival, cohort.covariates))
+    clustering = _cluster(observed, tested, settings, run)
+    description = _describe(prepared, go, selection, observed, tested, clustering, settings, run)
+    if cohort.survival is not None and settings.permutations:
         validation = run(
             "Cross-validate survival",
             validate,
-            expression=expression.values,
+            expression=prepared.expression.values,
             survival=cohort.survival,
-            top_genes=s.top_genes,
-            permutations=s.permutations,
+            top_genes=settings.top_genes,
+            permutations=settings.permutations,
+            seed=settings.seed,
+        )
+    return Findings(prepared, selection, observed, clustering, validation, description)
+
+
+def _select_genes(
+    prepared: Prepared, go: Annotations, listed: list[str] | None, settings: Settings, run: Stages
+) -> Selection:
+    if listed is not None:
+        screen, prescreen = None, keep_listed(prepared.expression.values.columns, listed)
+    else:
+        screen = Screen.of(prepared)
+        ranking = run("Prescreen the genes", rank_genes, screen=screen)
+        prescreen = keep_top(ranking, settings.top_genes)
+    genes = run(
+        "Filter the genes",
+        filter_genes,
+        screened=prescreen.index[prescreen.selected],
+        annotated=go.genes if settings.gene_filter == "go" else None,
+        k=1 if settings.k == "gap" else settings.k,
+    )
+    return Selection(screen, prescreen, pd.Index(genes))
+
+
+def _cluster(observed: Matrices, tested: Matrices, settings: Settings, run: Stages) -> Clustering:
+    method = Method(**settings.model_dump(include={field.name for field in fields(Method)}))
+    as_published, seed = settings.preset == "paper", settings.seed
+
+    def regulation_of(stage: str, matrices: Matrices, tested_p: float | None) -> Regulation:
+        return run(
+            stage,
+            fit_regulation,
+            expression=matrices.expression.to_numpy(),
+            regulators=matrices.regulators,
+            alpha=None if settings.alpha == "cv" else settings.alpha,
             seed=seed,
+            removed=matrices.removed,
+            tested_p=tested_p,
         )
 
-    places = names.locations([*genes, *data.features.feature])
+    regulation = regulation_of("Fit the regulation", tested, None) if len(tested.features) else None
+    resampling = Resampling(
+        tested.expression.to_numpy(), tested.regulators, regulation, method, seed
+    )
+    # The paper clusters the genes as the screen leaves them.
+    clustered = observed if as_published else tested
+    if regulation and clustered is not tested:
+        regulation = regulation_of("Fit it as published", clustered, regulation.association_p)
+    views = method.views(
+        clustered.expression.to_numpy(), regulation.prediction if regulation else None
+    )
+
+    choice = None
+    if settings.k == "gap":
+        gap = run(
+            "Measure the gap at each K",
+            measure_gap,
+            views=views,
+            method=method,
+            max_k=settings.max_k,
+            references=settings.gap_references,
+            seed=seed,
+        )
+        if as_published:
+            choice = choose_by_gap(gap)
+        else:
+            choice = run(
+                "Choose a stable K",
+                choose_stable,
+                gap=gap,
+                resampling=resampling,
+                min_halves=settings.subsamples,
+            )
+        partition = choice.levels[choice.k]
+    else:
+        partition = run(
+            "Cluster with ANCut", cluster_genes, views=views, method=method, k=settings.k, seed=seed
+        )
+
+    stability = choice.stability if choice else None
+    halves = draw_halves(len(views.observed), settings.subsamples, seed)
+    # A single cluster comes back every time, which says nothing.
+    if halves and stability is None and partition.labels.max() > 0:
+        stability = run(
+            "Assess stability",
+            assess_stability,
+            resampling=resampling,
+            labels=partition.labels,
+            halves=halves,
+        )
+    return Clustering(partition, regulation, views.regulated_weight, choice, stability, resampling)
+
+
+def _describe(
+    prepared: Prepared,
+    go: Annotations,
+    selection: Selection,
+    observed: Matrices,
+    tested: Matrices,
+    clustering: Clustering,
+    settings: Settings,
+    run: Stages,
+) -> dict[str, pd.DataFrame]:
+    """The tables that say what each cluster is, and how far to trust it."""
+    genes, labels, stability = selection.genes, clustering.labels, clustering.stability
+    regulators, regulation = prepared.cohort.regulators, clustering.resampling.regulation
+    features = [feature for assay in regulators.values() for feature in assay.columns]
+    locations = prepared.names.locations([*genes, *features])
+    halves = draw_halves(len(observed.expression), settings.subsamples, settings.seed)
+
+    frequency = None
+    if halves and selection.screen:
+        frequency = run(
+            "Repeat the screen",
+            selection_frequency,
+            screen=selection.screen,
+            top_genes=settings.top_genes,
+            halves=halves,
+        )
     profiles = run(
         "Profile the clusters",
         profile_clusters,
-        matrices=data,
-        regulation=fit,
-        labels=labels[OURS],
-        locations=places,
-        seed=seed,
+        shown=observed.expression,
+        tested=tested,
+        r2=regulation.r2 if regulation else None,
+        labels=labels,
+        locations=locations,
+        seed=settings.seed,
     )
-    described = {name: labels[name] for name in (OURS, KMEANS)}
-    processes, modes = run(
-        "Describe the processes",
-        describe_processes,
+    members = gene_table(profiles, selection.prescreen, stability, frequency)
+    arms = arm_concentration(profiles.genes.location, labels)
+    regions = run(
+        "Find the regions",
+        associated_regions,
+        assays=regulators,
+        kinds=prepared.study.kinds,
+        scores=profiles.scores,
+        removed=tested.removed,
+        locations=locations,
+    )
+    enrichment = run("Test GO enrichment", enrich, annotations=go, genes=genes, labels=labels)
+    names = run(
+        "Name the clusters",
+        name_clusters,
         annotations=go,
+        expressed=prepared.expression.values.columns,
         genes=genes,
-        labellings=described,
+        labels=labels,
+        hubs=hub_genes(members),
+        arms=arms,
     )
+
+    rivals = run(
+        "Cluster with the rivals",
+        run_rivals,
+        resampling=clustering.resampling,
+        k=clustering.k,
+        halves=halves,
+    )
+    ours = {
+        our_name(clustering.assisted): Contender(labels, stability.overall if stability else nan)
+    }
     comparison = run(
         "Compare the methods",
         compare_methods,
         annotations=go,
         genes=genes,
-        labels=labels,
-        stability=stability,
+        contenders=ours | rivals,
     )
-
-    prescreen = prescreen.assign(clustered=prescreen.index.isin(genes))
-    members = gene_table(profiles, prescreen, stability.get(OURS), frequency)
-    every_table = {
+    labellings = {our_name(clustering.assisted): labels, KMEANS: rivals[KMEANS].labels}
+    processes, modes = run(
+        "Describe the processes",
+        describe_processes,
+        annotations=go,
+        genes=genes,
+        labellings=labellings,
+    )
+    return {
         "clusters": members,
-        "cluster_summary": cluster_table(profiles, members, enrichment, stability.get(OURS)),
+        "cluster_summary": cluster_table(members, names, arms, enrichment, stability),
         "enrichment": enrichment,
-        "prescreen": prescreen.reset_index(),
-        "gap": gap.curve if gap else None,
-        "samples": cohort.samples,
-        "scores": profiles.scores,
-        "regulators": profiles.regions,
-        "risk_groups": validation.groups if validation else None,
+        "scores": score_table(observed.expression.index, profiles.scores),
+        "correlations": score_correlations(profiles.scores),
+        "regulators": regions,
         "comparison": comparison,
         "processes": processes,
         "modes": modes,
     }
-    tables = {name: table for name, table in every_table.items() if table is not None}
-    fitted, study = cohort.survival is not None, prepared.study
-    manifest = Manifest(
-        cohort=cohort_name(s),
-        study=StudyIdentity(
-            identifier=study.identifier, title=study.title, profiles=study.profiles
-        ),
-        simulated="simulated" in study.title.lower(),
-        created=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        key=run_key(s, sources),
-        settings=s,
-        seed=seed,
-        inputs=[source.provenance() for source in sources.all()],
-        go_release=go.release,
-        packages={"python": platform.python_version(), **package_versions()},
-        code_version=code_version(),
-        reading=describe_reading(prepared),
-        counts=Counts(
-            **dict(count_cohort(prepared)),
-            genes_without_estimate=int(prescreen.p.isna().sum()) if fitted else None,
-            genes_passing_fdr=int((prescreen.fdr < FDR_LEVEL).sum()) if fitted else None,
-            genes_screened=int(prescreen.selected.sum()),
-            genes_clustered=len(genes),
-            regulator_features=data.counts["regulator_features"],
-            regulator_values_imputed=data.counts["regulator_values_imputed"],
-        ),
-        model=Model(
-            k=k,
-            close_k=gap.close if gap else [],
-            gap_still_rising=bool(gap and gap.still_rising),
-            objective=clusters.objective,
-            assisted=fit.assisted,
-            association_p=fit.association_p,
-            alpha=fit.alpha,
-            penalty=fit.penalty,
-            mean_r2=float(fit.r2.mean()),
-            regulated_weight=views.weight if fit.assisted else 0.0,
-            survival_columns=cohort.survival_columns,
-            survival_p=validation.p if validation else None,
-        ),
-        timings=run.timings,
-        reused=run.reused,
-        tables=list(tables),
-    )
-    return Record(
-        manifest, tables, data.expression, pd.DataFrame(fit.regulated, *data.expression.axes)
-    )

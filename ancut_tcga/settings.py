@@ -21,6 +21,7 @@ from .errors import InputError
 
 MAX_K = 30
 BUILT_IN_REGULATORS = ("cna", "methylation", "mirna")
+_NO_REGULATOR = "none"
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _Upper = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
@@ -29,6 +30,7 @@ _Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) e
 _WordOrNumber = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}]})
 _OneOrMore = BeforeValidator(lambda v: [v] if isinstance(v, str | Path) else v)
 _SampleType = Annotated[Literal["primary", "metastatic", "recurrent"], _Lower]
+_Codes = Annotated[list[Annotated[str, _Upper]], _OneOrMore]
 
 # "auto" stands for the preset's choice. A form submits every field, so an ordinary default could
 # not be told from a choice that is meant to override the preset.
@@ -47,6 +49,7 @@ _PRESETS = {
         "entry_column": "none",
     },
 }
+_PAPER_TYPES, _PAPER_FILTER = ["metastatic"], "RACE=WHITE"
 _PATHS = ("expression", "gene_list", "go_folder", "hgnc_file")
 
 
@@ -55,7 +58,10 @@ def _setting(default: Any, description: str, **checks: Any) -> Any:
 
 
 class Settings(BaseModel):
-    """What to analyse, and how."""
+    """What to analyse, and how.
+
+    Each field is also a flag, a key of the TOML file and a keyword of `analyze`.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -66,14 +72,17 @@ class Settings(BaseModel):
         "default", "paper is the published analysis. It decides each setting left at auto."
     )
     k: Annotated[Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)], _Lower, _WordOrNumber] = (
-        _setting("gap", "The number of clusters, or gap to choose it by the GAP statistic.")
+        _setting(
+            "gap",
+            "The number of clusters, or gap for the most that are all stable, up to GAP's choice.",
+        )
     )
     top_genes: int = _setting(
         1000, "How many genes the screen keeps.", ge=10, le=limits.GENES_TO_CLUSTER
     )
     seed: int = _setting(0, "Seeds every random choice.", ge=0, lt=2**32)
     regulators: Annotated[list[str], _OneOrMore] = _setting(
-        ["cna"], "cna, methylation, mirna or NAME=FILE. Several are stacked.", min_length=1
+        ["cna"], "cna, methylation, mirna or NAME=FILE; several are stacked. Or none.", min_length=1
     )
 
     family: Annotated[Literal["firehose", "pancancer", "gdc"], _Lower] = _setting(
@@ -83,7 +92,9 @@ class Settings(BaseModel):
     clinical: Annotated[list[_Text], _OneOrMore] = _setting(
         [], "Your own clinical tables, by sample or by patient."
     )
-    sample_types: list[_SampleType] = _setting([], "Keep these tumour types only.")
+    sample_types: Annotated[list[_SampleType], _OneOrMore] = _setting(
+        [], "Keep these tumour types only."
+    )
     where: Annotated[list[str], _OneOrMore] = _setting(
         [], "Clinical filters, such as RACE=WHITE|ASIAN or AGE>=50."
     )
@@ -93,6 +104,9 @@ class Settings(BaseModel):
         "cox", "Rank genes by their link to survival, or by their variance."
     )
     gene_list: _Text = _setting("", "A file of genes to cluster, in place of the screen.")
+    gene_filter: Annotated[Literal["go", "none"], _Lower] = _setting(
+        "go", "Cluster only the genes that have a GO biological process, or with none, all."
+    )
     endpoint: Annotated[Literal["OS", "DFS", "PFS", "DSS"], _Upper] = _setting(
         "OS", "Overall, disease-free, progression-free or disease-specific survival."
     )
@@ -120,10 +134,8 @@ class Settings(BaseModel):
     go_release: str = _setting(
         "2026-08-05", "The Gene Ontology release, by date.", pattern=r"^\d{4}-\d\d-\d\d$"
     )
-    evidence: list[Annotated[str, _Upper]] = _setting([], "Use only these GO evidence codes.")
-    exclude_evidence: list[Annotated[str, _Upper]] = _setting(
-        [], "Leave out these GO evidence codes, such as IEA."
-    )
+    evidence: _Codes = _setting([], "Use only these GO evidence codes.")
+    exclude_evidence: _Codes = _setting([], "Leave out these GO evidence codes, such as IEA.")
     go_folder: _Text = _setting("", "A GO release downloaded by hand: go-basic.obo and the GAF.")
     hgnc_file: _Text = _setting("", "HGNC's complete set, downloaded by hand.")
 
@@ -146,7 +158,10 @@ class Settings(BaseModel):
     max_k: int = _setting(10, "The largest K that GAP tries.", ge=2, le=MAX_K)
     gap_references: int = _setting(50, "How many reference sets GAP draws.", ge=2, le=1000)
     subsamples: int = _setting(
-        20, "Subsamples of patients for the stability analysis; 0 skips it.", ge=0, le=1000
+        20,
+        "Random halves of the patients for the checks; 0 skips all that K does not need.",
+        ge=0,
+        le=1000,
     )
     permutations: int = _setting(
         199, "Permutations for the test of survival prediction; 0 skips it.", ge=0, le=10_000
@@ -155,7 +170,9 @@ class Settings(BaseModel):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         names = list(self.regulator_files)
-        if len(names) < len(self.regulators):
+        if _NO_REGULATOR in names:
+            raise ValueError("the regulator none stands alone, without a file")
+        if names and len(names) < len(self.regulators):
             raise ValueError("a regulator is named twice")
         for name, file in self.regulator_files.items():
             if not name or name == "expression" or not (file or name in BUILT_IN_REGULATORS):
@@ -168,6 +185,8 @@ class Settings(BaseModel):
     @property
     def regulator_files(self) -> dict[str, str]:
         """Each regulator's file by name; empty for one that the study or Xena provides."""
+        if [regulator.strip().lower() for regulator in self.regulators] == [_NO_REGULATOR]:
+            return {}
         parts = (regulator.partition("=") for regulator in self.regulators)
         return {name.strip().lower(): file.strip() for name, _, file in parts}
 
@@ -188,10 +207,24 @@ class Settings(BaseModel):
             if getattr(self, name) == "auto"
         }
         if self.preset == "paper":
-            chosen["sample_types"] = self.sample_types or ["metastatic"]
+            chosen["sample_types"] = self.sample_types or _PAPER_TYPES
             names_race = any(text.strip().upper().startswith("RACE") for text in self.where)
-            chosen["where"] = self.where if names_race else [*self.where, "RACE=WHITE"]
+            chosen["where"] = self.where if names_race else [*self.where, _PAPER_FILTER]
         return self.model_copy(update=chosen)
+
+    def _without_preset(self) -> dict[str, Any]:
+        """The values, less those that the preset filled in if these settings are resolved."""
+        values = self.model_dump()
+        if self != self.resolved():
+            return values
+        values |= {
+            name: "auto" for name, value in _PRESETS[self.preset].items() if values[name] == value
+        }
+        if self.preset == "paper":
+            values["where"] = [text for text in self.where if text != _PAPER_FILTER]
+            if self.sample_types == _PAPER_TYPES:
+                values["sample_types"] = []
+        return values
 
     def anchored(self, folder: Path) -> "Settings":
         """These settings with relative paths made absolute, starting from `folder`."""
@@ -204,15 +237,18 @@ class Settings(BaseModel):
         paths["regulators"] = [
             f"{name}={anchor(file)}" if file else name
             for name, file in self.regulator_files.items()
-        ]
+        ] or [_NO_REGULATOR]
         if is_local_study(anchor(self.cohort)):
             paths["cohort"] = anchor(self.cohort)
         return self.model_copy(update=paths)
 
     def changed(self, **changes: Any) -> "Settings":
         """A copy with some settings changed, or an `InputError` that names the bad one."""
+        # A result's settings hold its preset's choices, which must make way for another preset's.
+        same_preset = str(changes.get("preset", self.preset)).strip().lower() == self.preset
+        values = self.model_dump() if same_preset else self._without_preset()
         try:
-            return Settings.model_validate(self.model_dump() | changes)
+            return Settings.model_validate(values | changes)
         except ValidationError as error:
             raise InputError(explain(error)) from None
 

@@ -1,9 +1,10 @@
 """The methods that ANCut is compared with. Each takes samples x genes, and labels the genes."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.cluster import KMeans, SpectralClustering
 
-from ..numeric.columns import standardize
+from ..numeric.columns import align_samples, finite_matrix, standardize
 from ..numeric.threads import serial_openmp
 from .graph import largest_first
 from .method import Method, Views, cluster_genes
@@ -12,37 +13,47 @@ from .similarity import similarity_matrix
 ASSISTED_KMEANS_WEIGHT = 0.7
 
 
-def ncut(expression: np.ndarray, k: int, seed: int, effort: float = 1.0) -> np.ndarray:
+def ncut(expression: ArrayLike, k: int, seed: int, effort: float = 1.0) -> np.ndarray:
     """Shi and Malik's normalized cut of the positive correlations, without regulators."""
-    return cluster_genes(Views(expression), Method("normalized", effort=effort), k, seed).labels
+    views = Views(finite_matrix(expression, "expression"))
+    return cluster_genes(views, Method("normalized", effort=effort), k, seed).labels
 
 
-def kmeans(expression: np.ndarray, k: int, seed: int) -> np.ndarray:
-    return largest_first(_kmeans(standardize(expression), k, seed))
+def kmeans(expression: ArrayLike, k: int, seed: int) -> np.ndarray:
+    return largest_first(_kmeans(standardize(finite_matrix(expression, "expression")), k, seed))
 
 
-def spectral(expression: np.ndarray, k: int, seed: int) -> np.ndarray:
+def spectral(expression: ArrayLike, k: int, seed: int) -> np.ndarray:
     model = SpectralClustering(k, affinity="precomputed", random_state=seed)
+    weights = similarity_matrix(finite_matrix(expression, "expression"), "correlation")
     with serial_openmp():
-        return largest_first(model.fit_predict(similarity_matrix(expression, "correlation")))
+        return largest_first(model.fit_predict(weights))
 
 
-def augmented_kmeans(y: np.ndarray, regulators: np.ndarray, k: int, seed: int) -> np.ndarray:
+def augmented_kmeans(y: ArrayLike, regulators: ArrayLike, k: int, seed: int) -> np.ndarray:
     """K-means on genes and regulators together, unscaled as in the paper; the genes' labels."""
-    return largest_first(_kmeans(np.hstack([y, regulators]), k, seed)[: y.shape[1]])
+    genes, x = _paired(y, regulators, "regulators")
+    return largest_first(_kmeans(np.hstack([genes, x]), k, seed)[: genes.shape[1]])
 
 
-def assisted_kmeans(y: np.ndarray, regulated: np.ndarray, k: int, seed: int) -> np.ndarray:
+def assisted_kmeans(y: ArrayLike, regulated: ArrayLike, k: int, seed: int) -> np.ndarray:
     """K-means on each gene's expression stacked over its regulated part."""
-    stacked = np.vstack([standardize(y), ASSISTED_KMEANS_WEIGHT * regulated])
+    genes, fitted = _paired(y, regulated, "regulated")
+    stacked = np.vstack([standardize(genes), ASSISTED_KMEANS_WEIGHT * fitted])
     return largest_first(_kmeans(stacked, k, seed))
 
 
 def ancut_with_coefficients(
-    y: np.ndarray, regulators: np.ndarray, coefficients: np.ndarray, k: int, seed: int
+    y: ArrayLike, regulators: ArrayLike, coefficients: ArrayLike, k: int, seed: int
 ) -> np.ndarray:
     """ANCut when the regulation is known, not estimated."""
-    return cluster_genes(Views(y, regulators @ coefficients), Method(), k, seed).labels
+    genes, x = _paired(y, regulators, "regulators")
+    views = Views(genes, x @ finite_matrix(coefficients, "coefficients"))
+    return cluster_genes(views, Method(), k, seed).labels
+
+
+def _paired(y: ArrayLike, other: ArrayLike, name: str) -> tuple[np.ndarray, np.ndarray]:
+    return finite_matrix(y, "expression"), finite_matrix(align_samples(other, y, name), name)
 
 
 def _kmeans(columns: np.ndarray, k: int, seed: int) -> np.ndarray:

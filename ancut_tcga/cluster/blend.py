@@ -21,15 +21,21 @@ def coexpression_products(train: np.ndarray, fitted: np.ndarray, test: np.ndarra
     return products
 
 
-def regulated_weight(y: np.ndarray, products: np.ndarray) -> float:
-    """`y` is standardized, and `products` is summed over the folds."""
-    samples, genes = y.shape
-    if genes < 2 or (np.diag(products) <= 0).any():
+def share_won(products: np.ndarray) -> float:
+    """The fitted part's share in the best prediction of co-expression; `products` is summed."""
+    if (np.diag(products) <= 0).any():
         return 0.0
     norms = np.sqrt(np.diag(products))
     cosines = products / np.outer(norms, norms)
     observed, regulated = np.maximum(np.linalg.lstsq(cosines[:2, :2], cosines[:2, 2])[0], 0)
-    won = regulated / (observed + regulated) if regulated else 0.0
+    return float(regulated / (observed + regulated)) if regulated else 0.0
+
+
+def regulated_weight(y: np.ndarray, won: float) -> float:
+    """`y` is standardized."""
+    samples, genes = y.shape
+    if genes < 2 or not won:
+        return 0.0
     mean_square = _off_diagonal_product(y, y) / (samples - 1) ** 2 / (genes * (genes - 1))
     noise = 1 / max(1.0, (samples - 1) * mean_square)
     return float(noise * won) if noise * won > _NEGLIGIBLE else 0.0

@@ -51,6 +51,10 @@ class RidgePath:
     def coefficients(self, penalty: float) -> np.ndarray:
         return (self.left / (self.values + penalty)).astype(self.rotated.dtype) @ self.rotated
 
+    def predict(self, x: np.ndarray, penalty: float) -> np.ndarray:
+        """`x` times the coefficients, without forming them."""
+        return (x @ self.left / (self.values + penalty)).astype(self.rotated.dtype) @ self.rotated
+
 
 class SparsePath:
     """Coordinate descent at alpha > 0. Each penalty starts from the solution before it.

@@ -1,4 +1,4 @@
-"""The number of clusters, by the GAP statistic (Tibshirani, Walther and Hastie 2001)."""
+"""The GAP statistic (Tibshirani, Walther and Hastie 2001)."""
 
 from dataclasses import dataclass, replace
 
@@ -6,21 +6,24 @@ import numpy as np
 import pandas as pd
 
 from ..numeric.threads import serial_blas, thread_map
-from .graph import MIN_CLUSTER_SIZE, working_bytes
+from .graph import MIN_CLUSTER_SIZE, Partition, working_bytes
 from .method import Method, Views
 
-# The regularized cut lowers the dispersion a little with every further cluster, and the errors
-# shrink as genes are added, so on real cohorts the plain rule runs on to the largest K.
-_LEAST_SHARE_OF_RISE = 0.03
 _PARTS = ("observed", "regulated", "unexplained")
 
 
 @dataclass(frozen=True)
-class GapChoice:
-    k: int
+class Gap:
     curve: pd.DataFrame  # k, gap, se, threshold
-    close: list[int]  # what a threshold 25% higher or lower would have chosen
-    still_rising: bool
+    partitions: dict[int, Partition]  # by K
+
+    def rule(self, factor: float = 1.0) -> int:
+        """The smallest K with gap(K) >= gap(K + 1) - `factor` se(K + 1), or else the largest."""
+        gap, se = self.curve.gap.to_numpy(), self.curve.se.to_numpy()
+        for k in range(1, len(gap)):
+            if gap[k] - gap[k - 1] <= factor * se[k]:
+                return k
+        return len(gap)
 
 
 class ReferenceBox:
@@ -45,12 +48,12 @@ class ReferenceBox:
 
 
 @serial_blas()
-def choose_k(views: Views, method: Method, max_k: int, references: int, seed: int) -> GapChoice:
-    """The smallest K with gap(K) >= gap(K + 1) - threshold(K + 1)."""
+def measure_gap(views: Views, method: Method, max_k: int, references: int, seed: int) -> Gap:
+    """Cluster at each K, and compare the dispersion with that of data without clusters."""
     ks = range(1, max(1, min(max_k, views.observed.shape[1] // MIN_CLUSTER_SIZE)) + 1)
     graph = method.graph(views, ks[-1], np.random.default_rng(seed))
     observed = thread_map(
-        lambda k: method.partition(graph, k, np.random.default_rng([seed, k])).labels, ks
+        lambda k: method.partition(graph, k, np.random.default_rng([seed, k])), ks
     )
     box = ReferenceBox(views)
 
@@ -65,17 +68,10 @@ def choose_k(views: Views, method: Method, max_k: int, references: int, seed: in
         return log_dispersions(drawn.observed, found)
 
     expected = np.array(thread_map(reference, range(references), working_bytes(box.genes)))
-    gap = expected.mean(axis=0) - log_dispersions(views.observed, observed)
+    gap = expected.mean(axis=0) - log_dispersions(views.observed, [x.labels for x in observed])
     se = expected.std(axis=0) * np.sqrt(1 + 1 / references)
-    least = _LEAST_SHARE_OF_RISE * (gap.max() - gap[0]) if method.objective == "regularized" else 0
-    threshold = np.maximum(se, least)
-
-    def rule(factor: float) -> int:
-        return int(np.argmax(np.append(np.diff(gap) <= factor * threshold[1:], True))) + 1
-
-    k = rule(1)
-    curve = pd.DataFrame({"k": ks, "gap": gap, "se": se, "threshold": threshold})
-    return GapChoice(k, curve, sorted({rule(1.25), rule(0.75)} - {k}), k == ks[-1] > 1)
+    curve = pd.DataFrame({"k": ks, "gap": gap, "se": se, "threshold": se})
+    return Gap(curve, dict(zip(ks, observed, strict=True)))
 
 
 def log_dispersions(y: np.ndarray, labellings: list[np.ndarray]) -> np.ndarray:

@@ -15,7 +15,12 @@ RESTARTS = 24
 LEAK = 2.0
 _RANDOM_START_EVERY = 4
 _KICKS_PER_CLUSTER = 16
+# Temperatures, as shares of the mean objective per gene.
 _COOLING = np.geomspace(0.03, 0.0003, 40)
+_NO_HEAT = np.empty(0)
+# A new cluster starts with the mean size to a random power in this range.
+_FOUNDING_POWERS = (0.4, 1.0)
+_LEAST_GAIN = 1e-9
 _MIN_VECTORS = 10
 
 
@@ -51,8 +56,8 @@ class Graph:
         labels, trace = self._best_start(k, round(effort * RESTARTS), rng)
         for _ in range(round(effort * _KICKS_PER_CLUSTER * (k - 1))):
             kicked = self._kicked(labels, k, rng)
-            after = search.improve(self._state(kicked, k), _COOLING[:0], rng)
-            if after[-1] < trace[-1] - 1e-9:
+            after = search.improve(self._state(kicked, k), _NO_HEAT, rng)
+            if after[-1] < trace[-1] - _LEAST_GAIN:
                 labels, trace = kicked, np.append(trace, after[-1])
         return self._partition(labels, trace)
 
@@ -82,7 +87,7 @@ class Graph:
                 labels = spectral.kmeans_labels(points, rng.random(k))
             state = self._state(labels, k)
             # The published objective punishes unequal sizes, so single moves need heat to pass.
-            heat = _COOLING if at_random or not self.normalized else _COOLING[:0]
+            heat = _COOLING if at_random or not self.normalized else _NO_HEAT
             return labels, search.improve(state, heat * search.total(state) / self.genes, rng)
 
         return min(map(restart, range(1, restarts + 1)), key=lambda found: found[1][-1])
@@ -91,7 +96,7 @@ class Graph:
         """Merge one cluster into another, and found it anew around a random gene."""
         dissolved, host = rng.permutation(k)[:2]
         kicked = np.where(labels == dissolved, host, labels)
-        size = int((self.genes / k) ** rng.uniform(0.4, 1))
+        size = int((self.genes / k) ** rng.uniform(*_FOUNDING_POWERS))
         kicked[np.argsort(-self.v[rng.integers(self.genes)], kind="stable")[:size]] = dissolved
         return kicked
 
@@ -116,5 +121,7 @@ def mean_one(weights: np.ndarray) -> tuple[np.ndarray, float]:
 
 def largest_first(labels: np.ndarray) -> np.ndarray:
     """Renumber from 0 by falling size; equal sizes keep the order of their first genes."""
-    _, first, inverse, sizes = np.unique(labels, True, True, True)
-    return np.argsort(np.lexsort((first, -sizes)))[inverse]
+    found = np.unique_all(labels)
+    by_size = np.lexsort((found.indices, -found.counts))
+    new_number = np.argsort(by_size)
+    return new_number[found.inverse_indices]

@@ -8,10 +8,13 @@ import numpy as np
 from ..numeric.columns import standardize
 from ..numeric.threads import serial_blas
 from .graph import Graph, Objective, Partition, mean_one
-from .regulation import Regulation
+from .regulation import Prediction
 from .similarity import Similarity, similarity_matrix
 
 Search = Literal["restarts", "annealing"]
+
+# In the regularized objective, the share of the cut that is taken in what the regulators leave.
+UNEXPLAINED_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Views:
     unexplained: np.ndarray | None = None
     weight: float = 1.0  # of `regulated` in the volume
 
+    @property
+    def regulated_weight(self) -> float:
+        return 0.0 if self.regulated is None else self.weight
+
 
 @dataclass(frozen=True)
 class Method:
@@ -33,14 +40,14 @@ class Method:
     annealing_coefficient: float = 1000.0
     effort: float = 1.0  # scales the number of restarts
 
-    def views(self, expression: np.ndarray, regulation: Regulation | None) -> Views:
+    def views(self, expression: np.ndarray, prediction: Prediction | None) -> Views:
         y = standardize(expression)
-        if regulation is None or not regulation.assisted:
+        if prediction is None:
             return Views(y)
         if self.objective != "regularized":
-            return Views(y, regulation.regulated)
-        regulated = regulation.regulated if regulation.weight else None
-        return Views(y, regulated, standardize(y - regulation.held_out), regulation.weight)
+            return Views(y, prediction.regulated)
+        regulated = prediction.regulated if prediction.weight else None
+        return Views(y, regulated, standardize(y - prediction.held_out), prediction.weight)
 
     def graph(self, views: Views, max_k: int, rng: np.random.Generator) -> Graph:
         observed = similarity_matrix(views.observed, self.similarity)
@@ -53,7 +60,8 @@ class Method:
                 return weights
             return (1 - share) * mean_one(observed)[0] + share * mean_one(weights)[0]
 
-        cut, volume = blended(views.unexplained, 0.5), blended(views.regulated, views.weight)
+        cut = blended(views.unexplained, UNEXPLAINED_SHARE)
+        volume = blended(views.regulated, views.weight)
         return Graph(cut, volume, self.objective, max_k, rng)
 
     def partition(self, graph: Graph, k: int, rng: np.random.Generator) -> Partition:

@@ -4,10 +4,11 @@ from numbers import Integral
 from typing import get_args
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..numeric.columns import finite_matrix
+from ..numeric.columns import align_rows, finite_matrix
 from ..numeric.threads import serial_blas
 from .graph import Graph, Objective
 
@@ -29,17 +30,22 @@ def partition(
     ----------
     w, w_regulated
         Symmetric, non-negative genes x genes similarities. The cut is taken in `w`, and the
-        volume, diagonal included, in `w_regulated`.
+        volume, diagonal included, in `w_regulated`. DataFrames are paired by their gene names, and
+        arrays by position.
+    n_clusters
+        The number of clusters.
     objective
         "normalized" sums cut / (cut + volume), with each matrix scaled to mean 1.
         "regularized" also adds twice the mean degree to the cut for each gene.
         "published" sums cut / volume on the weights as given.
+    random_state
+        A seed, a NumPy generator, or None for a fresh seed.
     min_size
         The fewest genes in a cluster: 5 by default, and less below 20 genes per cluster.
 
     Returns
     -------
-    One label per gene, from 0, largest cluster first.
+    One label per gene, in the order of the rows of `w`, from 0, largest cluster first.
     """
     w, w_regulated = _checked_weights(w, w_regulated, objective)
     check_cluster_count(n_clusters, len(w) // max(min_size or 1, 1))
@@ -51,11 +57,24 @@ def partition(
 def cut_score(
     w: ArrayLike, w_regulated: ArrayLike, labels: ArrayLike, objective: Objective = "normalized"
 ) -> float:
-    """The objective that `partition` minimizes, for any labelling of the genes."""
+    """The objective that `partition` minimizes, for any labelling of the genes.
+
+    Parameters
+    ----------
+    w, w_regulated, objective
+        As for `partition`.
+    labels
+        Each gene's cluster, by any names. A Series is paired with a DataFrame `w` by gene.
+
+    Returns
+    -------
+    The sum over the clusters. Lower is better.
+    """
+    labels = np.ma.asarray(align_rows(labels, w, ("w", "labels"), "gene"))
     w, w_regulated = _checked_weights(w, w_regulated, objective)
-    codes = np.unique(labels, return_inverse=True)[1]
-    if codes.shape != (len(w),):
+    if labels.shape != (len(w),) or np.ma.is_masked(labels) or pd.isna(labels.data).any():
         raise InputError(f"labels must hold one value for each of the {len(w)} genes.")
+    codes = np.unique_inverse(labels.data).inverse_indices
     return Graph(w, w_regulated, objective, 1, np.random.default_rng(0)).score(codes)
 
 
@@ -75,9 +94,23 @@ def check_choice(name: str, value: object, choices: object) -> None:
         raise InputError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}.")
 
 
+def _square(weights: ArrayLike, like: ArrayLike, name: str) -> ArrayLike:
+    """A DataFrame with its rows in the order of those of `like`, and its columns in that too."""
+    if not isinstance(weights, pd.DataFrame):
+        return weights
+    # Columns that carry none of the rows' names, as after reading a file, go by position.
+    if weights.shape[0] == weights.shape[1] and not weights.columns.isin(weights.index).any():
+        weights = weights.set_axis(weights.index, axis=1)
+    rows = pd.DataFrame(align_rows(weights, like, ("w", name), "gene"))
+    return pd.DataFrame(align_rows(rows.T, rows, (f"the rows of {name}", "its columns"), "gene")).T
+
+
 def _checked_weights(w: ArrayLike, v: ArrayLike, objective: str) -> tuple[np.ndarray, np.ndarray]:
     check_choice("objective", objective, Objective)
-    matrices = finite_matrix(w, "w"), finite_matrix(v, "w_regulated")
+    matrices = (
+        finite_matrix(_square(w, w, "w"), "w"),
+        finite_matrix(_square(v, w, "w_regulated"), "w_regulated"),
+    )
     for name, matrix in zip(("w", "w_regulated"), matrices, strict=True):
         if matrix.shape != (len(matrices[0]),) * 2:
             raise InputError(

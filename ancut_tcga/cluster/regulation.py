@@ -7,7 +7,7 @@ import numpy as np
 from ..numeric.columns import standardize
 from ..numeric.threads import blocks, serial_blas, thread_map
 from .association import association_p
-from .blend import coexpression_products, regulated_weight
+from .blend import coexpression_products, regulated_weight, share_won
 from .elastic_net import Design, RidgePath, SparsePath
 from .tuning import ALPHAS, Fold, cross_validate, make_folds
 
@@ -19,16 +19,27 @@ _ROUGH, _LOOSE, _TIGHT = 2e-2, 2e-3, 2e-6
 
 
 @dataclass(frozen=True)
+class Prediction:
+    """What the cut takes from the regulators."""
+
+    regulated: np.ndarray  # samples x genes, standardized
+    held_out: np.ndarray  # samples x genes, each sample predicted without its fold
+    weight: float  # of the regulated similarity in the default objective's volume
+
+
+@dataclass(frozen=True)
 class Regulation:
     alpha: float
     penalty: float
     coefficients: np.ndarray  # regulators x genes, both standardized
-    regulated: np.ndarray  # samples x genes, standardized; the expression itself if not assisted
-    held_out: np.ndarray  # samples x genes, each sample predicted without its fold
     r2: np.ndarray  # per gene, held out, against the training mean
     association_p: float
-    assisted: bool
-    weight: float  # of the regulated similarity in the default objective's volume
+    share_won: float  # by the fitted part, in predicting held-out co-expression
+    prediction: Prediction | None  # None if the regulators tell nothing
+
+    @property
+    def assisted(self) -> bool:
+        return self.prediction is not None
 
 
 @serial_blas()
@@ -38,53 +49,68 @@ def fit_regulation(
     alpha: float | None,
     seed: int,
     removed: np.ndarray | None = None,
+    tested_p: float | None = None,
 ) -> Regulation:
     """Regress expression on the regulators; `alpha=None` cross-validates it with the penalty.
 
-    `removed` holds the columns, if any, that were regressed out of both matrices.
+    `removed` holds the columns, if any, that were regressed out of both matrices. `tested_p` stands
+    in for the test of association where these matrices would fool it.
     """
     y, x = standardize(expression), standardize(regulators)
     folds = make_folds(y, x, seed)
     alpha, penalty = cross_validate(y, x, folds, ALPHAS if alpha is None else [alpha])
-    return _fit(y, x, folds, alpha, penalty, association_p(y, x, seed, removed), _TIGHT)
-
-
-def refit(
-    expression: np.ndarray, regulators: np.ndarray, tuned: Regulation, seed: int
-) -> Regulation:
-    """The fit on other samples, at the alpha and penalty already tuned."""
-    y, x = standardize(expression), standardize(regulators)
-    folds = make_folds(y, x, seed)
-    # Chance correlations, which the penalty is there to hold back, grow as samples get fewer.
-    penalty = tuned.penalty * np.sqrt(len(tuned.held_out) / len(y))
-    return _fit(y, x, folds, tuned.alpha, penalty, tuned.association_p, _ROUGH)
-
-
-def _fit(
-    y: np.ndarray,
-    x: np.ndarray,
-    folds: list[Fold],
-    alpha: float,
-    penalty: float,
-    p: float,
-    tolerance: float,
-) -> Regulation:
     held_out, baseline = np.empty_like(y), np.empty_like(y)
 
     def fit_fold(fold: Fold) -> np.ndarray:
-        coefficients = solve(fold.design, fold.y_train, alpha, penalty, max(tolerance, _LOOSE))
-        held_out[fold.test] = fold.x_test @ coefficients + fold.y_mean
-        baseline[fold.test] = fold.y_test
-        fitted = fold.design.x.astype(np.float32) @ coefficients
+        rows = [fold.design.x, fold.x_test]
+        fitted, predicted = _predict(fold.design, fold.y_train, rows, alpha, penalty, _LOOSE)
+        held_out[fold.test], baseline[fold.test] = predicted + fold.y_mean, fold.y_test
         return coexpression_products(fold.y_train, fitted, fold.y_test)
 
-    products = np.sum(thread_map(fit_fold, folds), axis=0)
-    coefficients = solve(Design(x), y, alpha, penalty, tolerance)
-    assisted = bool(p <= ASSOCIATION_LEVEL and coefficients.any())
-    regulated = standardize(x @ coefficients) if assisted else y
-    weight = regulated_weight(y, products) if assisted else 0.0
+    won = share_won(np.sum(thread_map(fit_fold, folds), axis=0))
+    coefficients = solve(Design(x), y, alpha, penalty)
+    p = association_p(y, x, seed, removed) if tested_p is None else tested_p
+    prediction = None
+    if p <= ASSOCIATION_LEVEL and coefficients.any():
+        prediction = Prediction(standardize(x @ coefficients), held_out, regulated_weight(y, won))
     r2 = held_out_r2(y - held_out, baseline)
-    return Regulation(alpha, penalty, coefficients, regulated, held_out, r2, p, assisted, weight)
+    return Regulation(alpha, penalty, coefficients, r2, p, won, prediction)
+
+
+def refit(
+    expression: np.ndarray, regulators: np.ndarray, tuned: Regulation | None, seed: int
+) -> Prediction | None:
+    """The prediction from other samples alone, with the choices that were tuned on all."""
+    if tuned is None or tuned.prediction is None:
+        return None
+    y, x = standardize(expression.astype(np.float32)), standardize(regulators.astype(np.float32))
+    # Chance correlations, which the penalty is there to hold back, grow as samples get fewer.
+    penalty = tuned.penalty * np.sqrt(len(tuned.prediction.held_out) / len(y))
+    (fitted,) = _predict(Design(x), y, [x], tuned.alpha, penalty, _ROUGH)
+    if not fitted.any():
+        return None
+    held_out = np.empty_like(y)
+    for fold in make_folds(y, x, seed):
+        rows = [fold.x_test]
+        (predicted,) = _predict(fold.design, fold.y_train, rows, tuned.alpha, penalty, _ROUGH)
+        held_out[fold.test] = predicted + fold.y_mean
+    return Prediction(standardize(fitted), held_out, regulated_weight(y, tuned.share_won))
+
+
+def _predict(
+    design: Design,
+    y: np.ndarray,
+    rows: list[np.ndarray],
+    alpha: float,
+    penalty: float,
+    tolerance: float,
+) -> list[np.ndarray]:
+    """Fit `y` on the design, and predict from each matrix of `rows`."""
+    if alpha == 0:
+        path = RidgePath(design, y)
+        return [path.predict(x, penalty) for x in rows]
+    coefficients = solve(design, y, alpha, penalty, tolerance)
+    return [x.astype(np.float32) @ coefficients for x in rows]
 
 
 def held_out_r2(errors: np.ndarray, baseline_errors: np.ndarray) -> np.ndarray:

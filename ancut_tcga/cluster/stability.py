@@ -1,4 +1,4 @@
-"""How well clusters, ANCut's and its rivals', come back in random halves of the patients."""
+"""How well clusters come back in random halves of the patients."""
 
 from dataclasses import dataclass, replace
 
@@ -6,72 +6,82 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from ..numeric.threads import thread_map
-from .baselines import kmeans, ncut
 from .graph import working_bytes
-from .method import PUBLISHED, Method, cluster_genes
+from .method import Method
 from .regulation import Regulation, refit
 
-OURS, KMEANS = "ANCut", "K-means"
 # Hennig's (2007) bounds on the mean Jaccard index.
 STABLE_FROM, UNSTABLE_BELOW = 0.75, 0.6
-_SUBSAMPLE_EFFORT = 1 / 3
+# Of the restarts. On real cohorts, the full effort moves a mean Jaccard index by under 0.015.
+HALF_EFFORT = 1 / 8
 
 
 @dataclass(frozen=True)
 class Stability:
-    genes: np.ndarray  # share of subsamples in which the gene stays with its cluster
-    clusters: np.ndarray  # mean Jaccard index with the best match
+    genes: np.ndarray  # share of the halves in which the gene stays with its cluster
+    jaccards: np.ndarray  # halves x clusters: the Jaccard index with the best match
     overall: float  # mean adjusted Rand index with the full clustering
 
+    @property
+    def clusters(self) -> np.ndarray:
+        return self.jaccards.mean(axis=0)
 
-def draw_subsamples(samples: int, count: int, seed: int) -> list[np.ndarray]:
-    """Halves. Larger subsamples share so much with the whole that noise looks stable."""
-    rng = np.random.default_rng([seed, 1])
-    return [np.sort(rng.permutation(samples)[: max(samples // 2, 8)]) for _ in range(count)]
+    @property
+    def halves(self) -> int:
+        return len(self.jaccards)
 
 
-def rival_labels(
-    y: np.ndarray, regulation: Regulation, k: int, seed: int, effort: float = 1.0
-) -> dict[str, np.ndarray]:
-    published = replace(PUBLISHED, effort=effort)
-    return {
-        "Published ANCut": cluster_genes(published.views(y, regulation), published, k, seed).labels,
-        "Plain NCut": ncut(y, k, seed, effort),
-        KMEANS: kmeans(y, k, seed),
-    }
+@dataclass(frozen=True)
+class Resampling:
+    """What it takes to cluster a half again. The regulation is fitted anew in each."""
+
+    expression: np.ndarray
+    regulators: np.ndarray
+    regulation: Regulation | None
+    method: Method
+    seed: int
+
+    @property
+    def bytes_per_half(self) -> int:
+        return working_bytes(self.expression.shape[1]) + 10 * self.expression.nbytes
+
+    def recluster(self, halves: list[np.ndarray], ks: list[int]) -> dict[int, list[np.ndarray]]:
+        """By K, the labels in each half."""
+        method = replace(self.method, effort=HALF_EFFORT)
+
+        def cluster_half(rows: np.ndarray) -> dict[int, np.ndarray]:
+            y = self.expression[rows].astype(np.float32)
+            views = method.views(y, refit(y, self.regulators[rows], self.regulation, self.seed))
+            graph = method.graph(views, max(ks), np.random.default_rng(self.seed))
+            seeds = {k: np.random.default_rng([self.seed, k, *rows[:8]]) for k in ks}
+            return {k: method.partition(graph, k, seeds[k]).labels for k in ks}
+
+        found = thread_map(cluster_half, halves, self.bytes_per_half)
+        return {k: [labels[k] for labels in found] for k in ks}
 
 
 def assess_stability(
-    y: np.ndarray,
-    x: np.ndarray,
-    tuned: Regulation,
-    method: Method,
-    labels: dict[str, np.ndarray],
-    subsamples: list[np.ndarray],
-    seed: int,
-) -> dict[str, Stability]:
-    """Each method's stability. The regulation is fitted again in every subsample."""
-    k, method = int(labels[OURS].max()) + 1, replace(method, effort=_SUBSAMPLE_EFFORT)
-
-    def recluster(rows: np.ndarray) -> dict[str, np.ndarray]:
-        regulation = refit(y[rows], x[rows], tuned, seed)
-        ours = cluster_genes(method.views(y[rows], regulation), method, k, seed).labels
-        return {OURS: ours, **rival_labels(y[rows], regulation, k, seed, _SUBSAMPLE_EFFORT)}
-
-    again = thread_map(recluster, subsamples, working_bytes(y.shape[1]) + 10 * y.nbytes)
-    return {name: agreement(labels[name], [found[name] for found in again]) for name in labels}
+    resampling: Resampling, labels: np.ndarray, halves: list[np.ndarray]
+) -> Stability:
+    k = int(labels.max()) + 1
+    return agreement(labels, resampling.recluster(halves, [k])[k])
 
 
 def agreement(labels: np.ndarray, again: list[np.ndarray]) -> Stability:
-    stays, jaccards = [], []
-    for other in again:
-        shared = np.zeros((labels.max() + 1, other.max() + 1))
-        np.add.at(shared, (labels, other), 1)
-        jaccard = shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
-        jaccards.append(jaccard.max(axis=1))
-        stays.append(jaccard.argmax(axis=1)[labels] == other)
-    overall = np.mean([adjusted_rand_score(labels, other) for other in again])
-    return Stability(np.mean(stays, axis=0), np.mean(jaccards, axis=0), float(overall))
+    overlaps = [jaccard_indices(labels, other) for other in again]
+    stays = [x.argmax(axis=1)[labels] == other for x, other in zip(overlaps, again, strict=True)]
+    return Stability(
+        genes=np.mean(stays, axis=0),
+        jaccards=np.array([x.max(axis=1) for x in overlaps]),
+        overall=float(np.mean([adjusted_rand_score(labels, other) for other in again])),
+    )
+
+
+def jaccard_indices(labels: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Between each cluster of `labels`, in rows, and each of `other`."""
+    shared = np.zeros((labels.max() + 1, other.max() + 1))
+    np.add.at(shared, (labels, other), 1)
+    return shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
 
 
 def verdict(jaccard: float) -> str:

@@ -1,6 +1,7 @@
 """The elastic net's alpha and penalty, by cross-validation."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _GENES_PER_JOB = 200
 _RIDGE_GRID = np.geomspace(1e4, 1e-3, 36)
 _SPARSE_GRID = np.geomspace(1, 1e-3, 25)
 _PATH_TOLERANCE = 6e-3
+_CLEAR_RISE = 1e-4
 
 
 class Fold:
@@ -90,12 +92,14 @@ def sparse_errors(
             for part in parts
         ]
 
-    def error(job: tuple[SparsePath, np.ndarray, np.ndarray]) -> float:
+    def error(penalty: float, job: tuple[SparsePath, np.ndarray, np.ndarray]) -> float:
         path, x_test, y_test = job
-        return float(((y_test - x_test @ path.coefficients(grid[len(errors)])) ** 2).sum())
+        return float(((y_test - x_test @ path.coefficients(penalty)) ** 2).sum())
 
     jobs = [job for fold_jobs in thread_map(start, folds) for job in fold_jobs]
     errors: list[float] = []
-    while len(errors) < len(grid) and not (errors and errors[-1] > min(errors) * (1 + 1e-4)):
-        errors.append(sum(thread_map(error, jobs)))
+    for penalty in grid:
+        errors.append(sum(thread_map(partial(error, penalty), jobs)))
+        if errors[-1] > min(errors) * (1 + _CLEAR_RISE):
+            break
     return np.array(errors)

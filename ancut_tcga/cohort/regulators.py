@@ -1,13 +1,14 @@
 """The two matrices that are clustered: the kept genes' expression, and their stacked regulators."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..numeric.columns import standardize
+from ..numeric.columns import residuals, standardize
 from ..numeric.threads import serial_blas
+from ..study.study import Kind
 from .impute import impute
 
 MAX_OTHER_FEATURES = 2000
@@ -18,18 +19,35 @@ _COPY_CORRELATION = 0.99
 class Matrices:
     expression: pd.DataFrame  # standardized
     regulators: np.ndarray  # standardized
-    features: pd.DataFrame  # per regulator column: assay, feature
+    features: pd.DataFrame  # per regulator column: assay, kind, feature
     amplitude: np.ndarray | None  # per sample, the spread of its copy number over the genome
-    removed: np.ndarray | None
-    counts: dict[str, dict[str, int]]
+    removed: np.ndarray | None  # the columns that were regressed out of both matrices
+    imputed: dict[str, int]  # values, by assay
+
+    def without(self, direction: np.ndarray) -> "Matrices":
+        """These matrices with one more direction among the samples regressed out."""
+        removed = np.column_stack(
+            [direction] if self.removed is None else [self.removed, direction]
+        )
+        y = residuals(self.expression.to_numpy(), removed)
+        return replace(
+            self,
+            expression=pd.DataFrame(y, *self.expression.axes),
+            regulators=residuals(self.regulators, removed),
+            removed=removed,
+        )
 
 
 @serial_blas()
 def build_matrices(
-    expression: pd.DataFrame, assays: dict[str, pd.DataFrame], to_remove: np.ndarray | None
+    expression: pd.DataFrame,
+    assays: dict[str, pd.DataFrame],
+    kinds: dict[str, Kind],
+    to_remove: np.ndarray | None,
 ) -> Matrices:
     """`expression` holds the kept genes, and `assays` every feature."""
-    parts, features, imputed = [], [], {}
+    parts, imputed = [np.empty((len(expression), 0))], {}
+    features: list[tuple[str, Kind, str]] = []
     for name, assay in assays.items():
         values = assay.to_numpy()
         columns = _useful_columns(assay, expression.columns)
@@ -38,18 +56,24 @@ def build_matrices(
         imputed[name] = int(np.isnan(values[:, columns]).sum())
         parts.append(impute(values, columns))
         _check_not_a_copy(name, pd.DataFrame(parts[-1], columns=assay.columns[columns]), expression)
-        features.append(pd.DataFrame({"assay": name, "feature": assay.columns[columns]}))
-    y, x = (_residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
-    amplitude = np.nanstd(assays["cna"].to_numpy(), axis=1) if "cna" in assays else None
-    widths = {name: part.shape[1] for name, part in zip(assays, parts, strict=True)}
+        features += [(name, kinds[name], feature) for feature in assay.columns[columns]]
+    y, x = (residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
+    copy_number = first_copy_number(assays, kinds)
+    amplitude = None if copy_number is None else np.nanstd(copy_number.to_numpy(), axis=1)
     return Matrices(
         pd.DataFrame(y, expression.index, expression.columns),
         x,
-        pd.concat(features, ignore_index=True),
+        pd.DataFrame(features, columns=["assay", "kind", "feature"]),
         amplitude,
         to_remove,
-        {"regulator_features": widths, "regulator_values_imputed": imputed},
+        imputed,
     )
+
+
+def first_copy_number(
+    assays: dict[str, pd.DataFrame], kinds: dict[str, Kind]
+) -> pd.DataFrame | None:
+    return next((values for name, values in assays.items() if kinds[name] == "copy number"), None)
 
 
 def _useful_columns(assay: pd.DataFrame, genes: pd.Index) -> np.ndarray:
@@ -77,13 +101,3 @@ def _check_not_a_copy(name: str, assay: pd.DataFrame, expression: pd.DataFrame) 
                 f"The {name} regulator holds the same matrix as the expression. "
                 "Pass another assay, such as copy number."
             )
-
-
-def _residuals(matrix: np.ndarray, design: np.ndarray | None) -> np.ndarray:
-    matrix = standardize(matrix)
-    if design is None:
-        return matrix
-    design = standardize(design)
-    residuals = matrix - design @ np.linalg.lstsq(design, matrix)[0]
-    # What is left of a column that the design explains in full is rounding error.
-    return standardize(residuals * (residuals.std(axis=0) > 1e-8))

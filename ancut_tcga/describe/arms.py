@@ -7,7 +7,7 @@ from ..numeric.multiple_testing import benjamini_hochberg, overlap_p
 from ..study.genome import parse_locations
 
 _CONCENTRATED_SHARE = 0.25
-_CONCENTRATED_FDR = 0.01
+CROWDED_FDR = 0.01
 
 
 def arm_concentration(locations: pd.Series, labels: np.ndarray) -> pd.DataFrame:
@@ -28,6 +28,6 @@ def arm_concentration(locations: pd.Series, labels: np.ndarray) -> pd.DataFrame:
             "arm": counts.columns[best[1]],
             "arm_share": share,
             "arm_fdr": fdr,
-            "concentrated": (share >= _CONCENTRATED_SHARE) & (fdr < _CONCENTRATED_FDR),
+            "concentrated": (share >= _CONCENTRATED_SHARE) & (fdr < CROWDED_FDR),
         }
     )

@@ -4,24 +4,23 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
-from ..cluster.stability import OURS, Stability
+from ..cluster.rivals import Contender
 from ..gene_sets.annotations import Annotations
 from ..gene_sets.enrichment import count_enriched
 
 
 def compare_methods(
-    annotations: Annotations,
-    genes: pd.Index,
-    labels: dict[str, np.ndarray],
-    stability: dict[str, Stability],
+    annotations: Annotations, genes: pd.Index, contenders: dict[str, Contender]
 ) -> pd.DataFrame:
+    """The first of the `contenders` is ours."""
+    ours = next(iter(contenders.values()))
     return pd.DataFrame(
         {
             "method": name,
-            "sizes": ", ".join(map(str, np.bincount(found))),
-            "agreement": adjusted_rand_score(labels[OURS], found),
-            "stability": stability[name].overall if stability else np.nan,
-            "enriched_terms": count_enriched(annotations, genes, found),
+            "sizes": ", ".join(map(str, np.bincount(contender.labels))),
+            "agreement": adjusted_rand_score(ours.labels, contender.labels),
+            "stability": contender.stability,
+            "enriched_terms": count_enriched(annotations, genes, contender.labels),
         }
-        for name, found in labels.items()
+        for name, contender in contenders.items()
     )

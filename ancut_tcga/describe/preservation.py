@@ -27,7 +27,9 @@ def preservation(expression: pd.DataFrame, clusters: pd.DataFrame, seed: int) ->
         observed = typical = z = np.nan
         if len(found) >= MIN_CLUSTER_SIZE:
             rng = np.random.default_rng(seed)
-            draws = (rng.choice(len(by_gene), len(found), False) for _ in range(_RANDOM_SETS))
+            draws = (
+                rng.choice(len(by_gene), len(found), replace=False) for _ in range(_RANDOM_SETS)
+            )
             null, observed = np.array(list(map(mean_correlation, draws))), mean_correlation(found)
             typical, z = null.mean(), (observed - null.mean()) / max(null.std(), 1e-9)
         rows.append((cohort, cluster, len(found), observed, typical, z))

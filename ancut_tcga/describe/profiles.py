@@ -1,57 +1,55 @@
-"""Each cluster's score per sample, its hub genes, and how much of it the regulators predict."""
+"""Each cluster's score per sample, and how well each gene follows it and its regulators."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..cluster.regulation import Regulation, held_out_r2
+from ..cluster.regulation import held_out_r2
 from ..cohort.regulators import Matrices
-from ..numeric.columns import correlations, standardize
+from ..numeric.columns import correlations, residuals, standardize
 from ..numeric.resampling import fold_masks
 from ..numeric.threads import serial_blas
-from .arms import arm_concentration
-from .regions import associated_regions
 
-HUBS = 8
 R2_COLUMNS = ["r2", "r2_own_cna", "r2_amplitude"]
 
 
 @dataclass(frozen=True)
 class Profiles:
     genes: pd.DataFrame  # in the order of the expression's columns
-    clusters: pd.DataFrame
-    scores: pd.DataFrame
-    regions: pd.DataFrame
+    unscreened_membership: np.ndarray  # per gene, without the screen's direction
+    scores: np.ndarray  # samples x clusters
 
 
 @serial_blas()
 def profile_clusters(
-    matrices: Matrices, regulation: Regulation, labels: np.ndarray, locations: pd.Series, seed: int
+    shown: pd.DataFrame,
+    tested: Matrices,
+    r2: np.ndarray | None,
+    labels: np.ndarray,
+    locations: pd.Series,
+    seed: int,
 ) -> Profiles:
-    y, names = matrices.expression.to_numpy(), matrices.expression.columns
-    numbers = range(labels.max() + 1)
-    scores = np.column_stack([eigengene(y[:, labels == cluster]) for cluster in numbers])
-    amplitude = None if matrices.amplitude is None else matrices.amplitude[:, None]
+    """Scores are of the expression as it is, and predictions are of the `tested` matrices."""
+    observed, y, names = shown.to_numpy(), tested.expression.to_numpy(), shown.columns
+    scores = np.column_stack([eigengene(observed[:, labels == c]) for c in range(labels.max() + 1)])
+    own_cluster = labels, np.arange(len(labels))
+    amplitude = (
+        None if tested.amplitude is None else residuals(tested.amplitude[:, None], tested.removed)
+    )
     genes = pd.DataFrame(
         {
             "gene": names,
             "cluster": labels + 1,
-            "membership": correlations(scores, y)[labels, np.arange(len(labels))],
-            "r2": regulation.r2,
-            "r2_own_cna": one_predictor_r2(y, _own_copy_number(matrices), seed),
+            "membership": correlations(scores, observed)[own_cluster],
+            "r2": np.nan if r2 is None else r2,
+            "r2_own_cna": one_predictor_r2(y, _own_copy_number(tested), seed),
             "r2_amplitude": one_predictor_r2(y, amplitude, seed),
             "location": locations.reindex(names).fillna("").to_numpy(),
         }
     )
-    by_cluster = genes.sort_values("membership", ascending=False, kind="stable").groupby("cluster")
-    clusters = by_cluster[R2_COLUMNS].mean()
-    clusters.insert(0, "size", by_cluster.size())
-    clusters.insert(1, "hubs", by_cluster.gene.agg(lambda ranked: ", ".join(ranked[:HUBS])))
-    clusters = clusters.reset_index().join(arm_concentration(genes.location, labels))
-    score_table = pd.DataFrame(scores, columns=[f"cluster_{cluster + 1}" for cluster in numbers])
-    score_table.insert(0, "sample", matrices.expression.index)
-    return Profiles(genes, clusters, score_table, associated_regions(matrices, scores, locations))
+    unscreened = correlations(residuals(scores, tested.removed), y)[own_cluster]
+    return Profiles(genes, unscreened, scores)
 
 
 def eigengene(y: np.ndarray) -> np.ndarray:
@@ -77,8 +75,11 @@ def one_predictor_r2(y: np.ndarray, x: np.ndarray | None, seed: int) -> np.ndarr
 
 def _own_copy_number(matrices: Matrices) -> np.ndarray | None:
     """Zeros, which predict nothing, for a gene without copy number."""
-    is_cna = (matrices.features.assay == "cna").to_numpy()
-    own = pd.DataFrame(matrices.regulators[:, is_cna], columns=matrices.features.feature[is_cna])
+    features = matrices.features
+    is_cna = (
+        (features.kind == "copy number") & ~features.duplicated(["kind", "feature"])
+    ).to_numpy()
+    own = pd.DataFrame(matrices.regulators[:, is_cna], columns=features.feature[is_cna])
     if not own.columns.isin(matrices.expression.columns).any():
         return None
     return own.reindex(columns=matrices.expression.columns, fill_value=0.0).to_numpy()

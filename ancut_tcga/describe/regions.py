@@ -1,50 +1,135 @@
-"""Each cluster's associated regulators, in regions, since neighbours share their copy number."""
+"""Each cluster's associated regulators: from the whole of each assay, and each given the others."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
 
-from ..cohort.regulators import Matrices
-from ..numeric.columns import correlations
-from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg
+from ..numeric.columns import standardize
+from ..numeric.multiple_testing import FDR_LEVEL
+from ..numeric.threads import serial_blas, thread_map
 from ..study.genome import parse_locations
+from ..study.study import Kind
+from .copy_number import genome_candidates
+from .forward_selection import Candidates, Effects, select
 
-REGIONS_PER_CLUSTER = 10
-# The correlation with its lead that a feature needs to join a region.
-_ON_ONE_ARM, _ELSEWHERE = 0.3, 0.7
-_COLUMNS = ["cluster", "assay", "region", "r", "p", "fdr", "size", "lead", "features"]
+# Twice the log of the likelihood ratio at a LOD of 2, as in the support interval of a QTL.
+_SUPPORT = 4 * np.log(10)
+_ALIKE_FROM = 0.7
+# Their copy number follows the patient's sex, and each platform gives it a baseline of its own.
+_SEX_CHROMOSOMES = ("X", "Y")
 
 
+class Region(NamedTuple):
+    cluster: int
+    assay: str
+    region: str
+    r: float
+    p: float
+    fdr: float
+    size: int
+    lead: str
+    features: str
+
+
+@serial_blas()
 def associated_regions(
-    matrices: Matrices, scores: np.ndarray, locations: pd.Series
+    assays: dict[str, pd.DataFrame],
+    kinds: dict[str, Kind],
+    scores: np.ndarray,
+    removed: np.ndarray | None,
+    locations: pd.Series,
 ) -> pd.DataFrame:
-    """Greedily: the strongest feature left, with those on its chromosome that move with it."""
-    x, names = matrices.regulators, matrices.features.feature.to_numpy()
-    assays = matrices.features.assay.to_numpy()
-    places = parse_locations(locations.reindex(names))
-    chromosomes, arms = places.chromosome.to_numpy(), places.arm.to_numpy()
-    r = correlations(scores, x)
-    freedom = len(x) - 2 - (0 if matrices.removed is None else matrices.removed.shape[1])
-    p = betainc(freedom / 2, 0.5, np.clip(1 - r**2, 0, 1))
-    fdr = benjamini_hochberg(p.ravel()).reshape(p.shape)
-    rows = []
-    for cluster in range(len(r)):
-        left = np.argsort(-np.abs(r[cluster]).round(10), kind="stable")
-        left = left[fdr[cluster, left] < FDR_LEVEL]
-        for _ in range(REGIONS_PER_CLUSTER):
-            if not len(left):
-                break
-            lead = left[0]
-            near = (assays[left] == assays[lead]) & (chromosomes[left] == chromosomes[lead])
-            same_arm = (arms[left] == arms[lead]) & bool(arms[lead])
-            needed = np.where(same_arm, _ON_ONE_ARM, _ELSEWHERE)
-            near &= correlations(x[:, [lead]], x[:, left])[0] > needed
-            members, left = left[near], left[~near]
-            region = _span(places.iloc[members]) if chromosomes[lead] else names[lead]
-            strength = r[cluster, lead], p[cluster, lead], fdr[cluster, lead]
-            features = len(members), names[lead], ", ".join(names[members])
-            rows.append((cluster + 1, assays[lead], region, *strength, *features))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    """`scores` is samples x clusters, and the columns of `removed` are held constant."""
+    covariates = np.empty((len(scores), 0)) if removed is None else removed
+    families = scores.shape[1] * len(assays)
+    regions: list[Region] = []
+    for name, assay in assays.items():
+        regions += _of_assay(name, assay, kinds[name], scores, covariates, locations, families)
+    regions.sort(key=lambda region: (region.cluster, region.fdr))
+    return pd.DataFrame(regions, columns=Region._fields)
+
+
+def _of_assay(
+    name: str,
+    assay: pd.DataFrame,
+    kind: Kind,
+    scores: np.ndarray,
+    covariates: np.ndarray,
+    locations: pd.Series,
+    families: int,
+) -> Iterator[Region]:
+    values, features = _filled(assay), assay.columns.to_numpy()
+    if kind == "copy number":
+        places = parse_locations(locations.reindex(features))
+        autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
+        if not autosomal.any():
+            return
+        features = features[autosomal]
+        genome = genome_candidates(values[:, autosomal], places[autosomal].reset_index(drop=True))
+        candidates, places = genome.candidates, genome.places
+    else:
+        tests = np.full(len(features), len(features))
+        candidates, places = Candidates(standardize(values), tests), None
+    selections = thread_map(
+        lambda score: select(candidates, score, covariates, FDR_LEVEL / families), scores.T
+    )
+    for cluster, selection in enumerate(selections, start=1):
+        for chosen, found in selection.items():
+            if places is not None and places.chromosome[chosen]:
+                members = _inseparable_neighbours(chosen, found, places)
+                region = _span(places.iloc[members])
+            else:
+                members = _alike(chosen, found, candidates.values[:, : len(features)])
+                region = features[chosen]
+            yield Region(
+                cluster=cluster,
+                assay=name,
+                region=region,
+                r=found.r[chosen],
+                p=found.p[chosen],
+                fdr=found.p[chosen] * candidates.tests[chosen] * families,
+                size=len(members),
+                lead=features[members[0]],
+                features=", ".join(features[members]),
+            )
+
+
+def _filled(assay: pd.DataFrame) -> np.ndarray:
+    """A missing value becomes its feature's mean, which adds no evidence."""
+    values = assay.to_numpy(np.float32, copy=True)
+    incomplete = np.flatnonzero(np.isnan(values).any(axis=0))
+    part = values[:, incomplete]
+    values[:, incomplete] = np.where(np.isnan(part), np.nanmean(part, axis=0), part)
+    return values
+
+
+def _as_good_as(chosen: int, found: Effects) -> np.ndarray:
+    """The candidates that explain the score about as well, and in the same direction."""
+    fit = -found.freedom * np.log(np.maximum(1 - found.r**2, 1e-12))
+    return (fit >= fit[chosen] - _SUPPORT) & (found.r * found.r[chosen] > 0)
+
+
+def _inseparable_neighbours(chosen: int, found: Effects, places: pd.DataFrame) -> np.ndarray:
+    """The genes of the chosen place, and of those near it that do as well; the strongest first."""
+    own, as_good = places.iloc[chosen], _as_good_as(chosen, found)
+    is_gene = places.scale == "gene"
+    inside = (places.arm == own.arm) & as_good
+    if own.scale == "band":
+        inside |= (places.arm == own.arm) & (places.band == own.band)
+    if own.scale == "arm":
+        arms = places.arm[(places.scale == "arm") & (places.chromosome == own.chromosome) & as_good]
+        inside |= places.arm.isin(arms)
+    members = np.flatnonzero(inside & is_gene)
+    return members[np.argsort(-found.r[members] * found.r[chosen], kind="stable")]
+
+
+def _alike(chosen: int, found: Effects, values: np.ndarray) -> np.ndarray:
+    """The chosen feature, and then those that move with it and do as well."""
+    with_chosen = values[:, chosen] @ values / (len(values) - 1)
+    members = np.flatnonzero(_as_good_as(chosen, found) & (with_chosen > _ALIKE_FROM))
+    return np.append(chosen, members[members != chosen])
 
 
 def _span(places: pd.DataFrame) -> str:

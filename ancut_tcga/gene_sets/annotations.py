@@ -54,8 +54,13 @@ class Annotations:
         data = (np.ones(starts[-1], np.int32), np.concatenate(lists), starts)
         return sparse.csc_array(data, (len(self.genes), len(lists))).tocsr()
 
+    def covers(self, genes: pd.Index) -> np.ndarray:
+        return genes.isin(self.genes)
+
     def of(self, genes: pd.Index) -> sparse.csr_array:
-        return self.membership[pd.Index(self.genes).get_indexer(genes)]
+        """These genes x terms. A gene without any term has an empty row."""
+        rows = pd.Index(self.genes).get_indexer(genes)
+        return self.membership[rows].multiply(rows[:, None] >= 0).tocsr()
 
 
 def read_annotations(

@@ -1,31 +1,13 @@
-"""The GO filter, and each cluster's over-represented processes against the clustered genes."""
+"""Each cluster's over-represented processes, against the clustered genes that have any."""
 
 import numpy as np
 import pandas as pd
 
-from .. import limits
-from ..cluster.graph import MIN_CLUSTER_SIZE
-from ..errors import InputError
 from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg, overlap_p
 from .annotations import Annotations
 
 MIN_TERM_GENES = 5
-MIN_GENES = 2 * MIN_CLUSTER_SIZE
 REDUNDANT_JACCARD = 0.5
-
-
-def annotated_genes(annotations: Annotations, screened: pd.Index, k: int) -> list[str]:
-    """The screened genes that have a biological process, by name, so that rank plays no part."""
-    genes = sorted(screened[screened.isin(annotations.genes)])
-    needed = max(MIN_GENES, k * MIN_CLUSTER_SIZE)
-    if len(genes) < needed:
-        raise InputError(
-            f"Too few genes: {len(genes)} of the {len(screened)} screened have a GO biological "
-            f"process, and {needed} are needed. Raise --top-genes, list more genes, or lower --k."
-        )
-    if len(genes) > limits.GENES_TO_CLUSTER:
-        raise InputError(f"{len(genes):,} genes are over the limit of {limits.GENES_TO_CLUSTER:,}.")
-    return genes
 
 
 def testable_terms(annotations: Annotations, genes: pd.Index) -> tuple[np.ndarray, np.ndarray]:
@@ -35,24 +17,37 @@ def testable_terms(annotations: Annotations, genes: pd.Index) -> tuple[np.ndarra
     return terms, membership[:, terms].T.astype(bool).toarray(order="C")
 
 
-def _tests(members: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _tests(
+    members: np.ndarray, labels: np.ndarray, sizes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Overlap, p and FDR, each clusters x terms. Pairs without overlap count toward the FDR."""
-    sizes, term_sizes = np.bincount(labels), members.sum(axis=1)
+    term_sizes = members.sum(axis=1)
     overlap = np.array([members[:, labels == c].sum(axis=1) for c in range(len(sizes))])
-    p = np.array([overlap_p(overlap[c], len(labels), term_sizes, n) for c, n in enumerate(sizes)])
+    p = np.array([overlap_p(overlap[c], sizes.sum(), term_sizes, n) for c, n in enumerate(sizes)])
     return overlap, p, benjamini_hochberg(p.ravel()).reshape(p.shape)
 
 
+def annotated_sizes(annotations: Annotations, genes: pd.Index, labels: np.ndarray) -> np.ndarray:
+    """Each cluster's genes that have a term.
+
+    Were the others counted, a cluster of them would make every other cluster look enriched.
+    """
+    return np.bincount(labels[annotations.covers(genes)], minlength=labels.max() + 1)
+
+
 def count_enriched(annotations: Annotations, genes: pd.Index, labels: np.ndarray) -> int:
-    return int((_tests(testable_terms(annotations, genes)[1], labels)[2] < FDR_LEVEL).sum())
+    _, members = testable_terms(annotations, genes)
+    _, _, fdr = _tests(members, labels, annotated_sizes(annotations, genes, labels))
+    return int((fdr < FDR_LEVEL).sum())
 
 
 def enrich(annotations: Annotations, genes: pd.Index, labels: np.ndarray) -> pd.DataFrame:
     """One row for every pair of cluster and term that was tested."""
     terms, members = testable_terms(annotations, genes)
-    overlap, p, fdr = _tests(members, labels)
+    sizes = annotated_sizes(annotations, genes, labels)
+    overlap, p, fdr = _tests(members, labels, sizes)
     named, term_sizes, tables = annotations.terms.iloc[terms], members.sum(axis=1), []
-    for cluster, size in enumerate(np.bincount(labels)):
+    for cluster, size in enumerate(sizes):
         inside, names = members[:, labels == cluster], genes[labels == cluster].to_numpy(object)
         table = pd.DataFrame(
             {
@@ -63,8 +58,8 @@ def enrich(annotations: Annotations, genes: pd.Index, labels: np.ndarray) -> pd.
                 "fdr": fdr[cluster],
                 "overlap": overlap[cluster],
                 "term_size": term_sizes,
-                "fold_enrichment": overlap[cluster] / size / (term_sizes / len(labels)),
-                "representative": "",
+                "fold_enrichment": overlap[cluster] / max(size, 1) / (term_sizes / sizes.sum()),
+                "representative": pd.Series("", range(len(terms)), "str"),
                 "genes": [", ".join(names[row]) for row in inside],
             }
         ).sort_values(["p", "go_id"])

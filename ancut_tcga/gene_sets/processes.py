@@ -21,7 +21,10 @@ def describe_processes(
     genome_sizes = annotations.membership.sum(axis=0)
     p = np.ones(len(genome_sizes))  # terms too small to test still count toward the FDR
     p[terms] = overlap_p(
-        members.sum(axis=1), len(annotations.genes), genome_sizes[terms], len(genes)
+        members.sum(axis=1),
+        len(annotations.genes),
+        genome_sizes[terms],
+        annotations.covers(genes).sum(),
     )
     table = annotations.terms[["go_id", "term"]].assign(p=p, fdr=benjamini_hochberg(p)).iloc[terms]
     table = table.reset_index(drop=True).query(f"fdr < {FDR_LEVEL}").sort_values(["p", "go_id"])

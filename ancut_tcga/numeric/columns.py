@@ -10,6 +10,9 @@ from ..errors import InputError
 def finite_matrix(values: ArrayLike, name: str) -> np.ndarray:
     """`values` as a two-dimensional float array, or an error that names the first bad cell."""
     try:
+        # A masked cell is missing, whatever number lies under the mask.
+        if isinstance(values, np.ma.MaskedArray):
+            values = values.astype(float).filled(np.nan)
         matrix = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers only: {error}") from None
@@ -18,25 +21,29 @@ def finite_matrix(values: ArrayLike, name: str) -> np.ndarray:
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         raise InputError(
-            f"{name} has a missing (NaN) or infinite value at row {row}, column {column}. "
+            f"{name} has a missing (NaN or masked) or infinite value at row {row}, column {column}. "
             "Impute or drop it first."
         )
     return matrix
 
 
 def align_samples(values: ArrayLike, expression: ArrayLike, name: str) -> ArrayLike:
-    """`values` in the order of `expression`'s samples, where both carry sample names."""
-    if not isinstance(expression, pd.DataFrame) or not isinstance(values, pd.Series | pd.DataFrame):
+    return align_rows(values, expression, ("expression", name), "sample")
+
+
+def align_rows(values: ArrayLike, like: ArrayLike, names: tuple[str, str], noun: str) -> ArrayLike:
+    """`values` in the order of the rows of `like`, where both name them. `names` is for errors."""
+    if not isinstance(like, pd.DataFrame) or not isinstance(values, pd.Series | pd.DataFrame):
         return values
-    ours, theirs = expression.index, values.index
+    ours, theirs = like.index, values.index
     if ours.equals(theirs):
         return values
     if ours.has_duplicates or theirs.has_duplicates:
-        raise InputError(f"A sample is named twice in expression or in {name}.")
+        raise InputError(f"A {noun} is named twice in {' or in '.join(names)}.")
     if len(unshared := ours.symmetric_difference(theirs, sort=False)):
         raise InputError(
-            f"expression and {name} name different samples: {unshared[0]!r} is in only one. "
-            "Select the same samples, or pass arrays to pair them by position."
+            f"{' and '.join(names)} name different {noun}s: {unshared[0]!r} is in only one. "
+            f"Select the same {noun}s, or pass arrays to pair them by position."
         )
     return values.loc[ours]
 
@@ -59,3 +66,21 @@ def standardize(matrix: np.ndarray) -> np.ndarray:
 def correlations(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Pearson correlation of each left column with each right one; 0 for a constant column."""
     return standardize(left).T @ standardize(right) / (len(left) - 1)
+
+
+def residuals(matrix: np.ndarray, design: np.ndarray | None) -> np.ndarray:
+    """What a linear model on `design` leaves of each column, standardized."""
+    matrix = standardize(matrix)
+    if design is None:
+        return matrix
+    basis = orthonormal_basis(design).astype(matrix.dtype)
+    matrix -= basis @ (basis.T @ matrix)
+    # What is left of a column that the design explains in full is rounding error.
+    left = np.einsum("ij,ij->j", matrix, matrix) / len(matrix)
+    return standardize(matrix * (left > np.finfo(matrix.dtype).eps))
+
+
+def orthonormal_basis(design: np.ndarray) -> np.ndarray:
+    """Of the centred columns; one that repeats the others adds nothing."""
+    vectors, lengths, _ = np.linalg.svd(standardize(design), full_matrices=False)
+    return vectors[:, lengths > 1e-6 * np.sqrt(len(design))]

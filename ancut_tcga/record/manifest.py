@@ -1,5 +1,7 @@
 """The record of a run: what went in, what each stage left, and what the models found."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..formats.source import Provenance
@@ -7,6 +9,8 @@ from ..settings import Settings
 from .reading import CohortCounts, Reading
 
 FORMAT_VERSION = 2
+# Rises when the same inputs and settings would give another answer by design.
+METHOD_VERSION = 2
 
 
 class StudyIdentity(BaseModel):
@@ -29,13 +33,19 @@ class Model(BaseModel):
 
     k: int
     close_k: list[int]
+    gap_ceiling: int | None
     gap_still_rising: bool
+    halves: int  # that the clusters' stability rests on
     objective: float
+    # "checks": it was removed for the checks alone; "ignored": there was none, or it stayed in.
+    screen_direction: Literal["removed", "checks", "ignored"]
+    variance_of_logs: bool | None  # whether the variance screen took logs
     assisted: bool
-    association_p: float
-    alpha: float
-    penalty: float = Field(validation_alias="lambda", serialization_alias="lambda")
-    mean_r2: float
+    # These four are None without regulators.
+    association_p: float | None
+    alpha: float | None
+    penalty: float | None = Field(validation_alias="lambda", serialization_alias="lambda")
+    mean_r2: float | None
     regulated_weight: float
     survival_columns: dict[str, str]
     survival_p: float | None
@@ -43,6 +53,7 @@ class Model(BaseModel):
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
+    method_version: int = METHOD_VERSION
     cohort: str
     study: StudyIdentity
     simulated: bool

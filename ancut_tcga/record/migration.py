@@ -1,9 +1,39 @@
-"""Results of earlier formats, brought up to today's as they are read."""
+"""Results of format 1, brought up to today's as they are read. Nothing stored is changed or lost."""
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from ..describe.relations import score_correlations
+from ..describe.tables import is_core
 from .manifest import FORMAT_VERSION
 
 
 def upgrade_manifest(stored: dict[str, Any]) -> dict[str, Any]:
-    return stored | {"format_version": FORMAT_VERSION}
+    if stored["format_version"] == FORMAT_VERSION:
+        return stored
+    unrecorded = {"gap_ceiling": None, "screen_direction": "ignored", "variance_of_logs": None}
+    model = stored["model"] | unrecorded | {"halves": stored["settings"]["subsamples"]}
+    return stored | {"format_version": FORMAT_VERSION, "method_version": 1, "model": model}
+
+
+def upgrade_tables(stored: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """What format 1 lacks is worked out from its own tables, or else left empty."""
+    genes = stored["clusters"]
+    if "core" in genes:
+        return stored
+    stability = genes["stability"].to_numpy() if "stability" in genes else None
+    genes = genes.assign(core=is_core(genes["membership"].to_numpy(), stability))
+    upgraded = {
+        "clusters": genes,
+        "cluster_summary": stored["cluster_summary"].assign(
+            core_genes=genes.groupby("cluster").core.sum().to_numpy(),
+            name_go_id="",
+            name_genes=np.nan,
+        ),
+        "correlations": score_correlations(stored["scores"].filter(like="cluster_").to_numpy()),
+    }
+    if "gap" in stored:
+        upgraded["gap"] = stored["gap"].assign(stability=np.nan, halves=0)
+    return stored | upgraded

@@ -9,6 +9,8 @@ from ..errors import InputError
 from ..settings import Settings
 from .folder import read_manifest, write_manifest
 from .manifest import Manifest
+from .migration import upgrade_tables
+from .tables import conformed
 from .tsv import as_text, read_tsv, write_tsv
 
 _MATRICES = ("expression", "regulated")
@@ -52,10 +54,11 @@ def read_record(folder: Path) -> Record:
     manifest = read_manifest(folder)
     try:
         tables = {name: read_tsv(folder / f"{name}.tsv") for name in manifest.tables}
+        tables = conformed(upgrade_tables(tables))
         matrices = [pd.read_parquet(folder / "matrices" / f"{x}.parquet").T for x in _MATRICES]
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, KeyError) as error:
         raise InputError(f"The result in {folder} is incomplete: {error}") from None
-    return Record(manifest, tables, *matrices)
+    return Record(manifest.model_copy(update={"tables": list(tables)}), tables, *matrices)
 
 
 def _gene_sets(record: Record) -> str:

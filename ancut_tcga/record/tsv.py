@@ -4,12 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from .tables import TEXT_COLUMNS
+
 # A spreadsheet would run a cell that starts like a formula. An apostrophe makes it text.
 _NEEDS_APOSTROPHE = r"^([=+\-@\t\r'])"
-_TEXT_COLUMNS = (
-    *("gene", "genes", "sample", "patient", "reason", "type", "hubs", "location", "arm", "sizes"),
-    *("representative", "assay", "region", "lead", "features", "name", "term", "go_id"),
-)
 
 
 def as_text(cells: pd.Series) -> pd.Series:
@@ -28,9 +26,9 @@ def read_tsv(path: Path) -> pd.DataFrame:
     table = pd.read_csv(
         path,
         sep="\t",
-        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        dtype=dict.fromkeys(TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
     )
-    text = table.columns.intersection(_TEXT_COLUMNS)
+    text = table.columns.intersection(TEXT_COLUMNS)
     return table.assign(**{name: table[name].fillna("").str.removeprefix("'") for name in text})

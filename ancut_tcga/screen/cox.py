@@ -58,7 +58,7 @@ def cox_screen(
 
 def _rows(values: ArrayLike, name: str, expression: ArrayLike) -> np.ndarray:
     values = align_samples(values, expression, name)
-    matrix = finite_matrix(np.asarray(values).reshape(len(np.atleast_1d(values)), -1), name)
+    matrix = finite_matrix(np.asanyarray(values).reshape(len(np.atleast_1d(values)), -1), name)
     if len(matrix) != np.shape(expression)[0]:
         raise InputError(
             f"{name} has {len(matrix)} samples; expression has {np.shape(expression)[0]}."

@@ -42,7 +42,7 @@ def fit_genes(
     z = np.empty((len(values), 0)) if covariates is None else standardize(covariates[risk.order])
     start = np.zeros(1 + z.shape[1])
     if z.shape[1]:
-        start[1:] = _newton(z[:, :1].copy(), z[:, 1:].copy(), risk, start[1:])[0][:, 0]
+        start[1:] = fit_covariates(z, risk)
 
     def fit_block(genes: slice) -> np.ndarray:
         x = np.ascontiguousarray(values[risk.order, genes])
@@ -53,6 +53,12 @@ def fit_genes(
 
     coef, se = np.hstack(thread_map(fit_block, blocks(values.shape[1], _GENES_PER_JOB)))
     return coef, se
+
+
+def fit_covariates(z: np.ndarray, risk: RiskSets) -> np.ndarray:
+    """The coefficients of the model without a gene. `z` is standardized, and in `risk.order`."""
+    coefficients, _ = _newton(z[:, :1].copy(), z[:, 1:].copy(), risk, np.zeros(z.shape[1]))
+    return coefficients[:, 0]
 
 
 def _newton(

@@ -9,7 +9,7 @@ from ..cohort.prepared import Prepared
 from ..numeric.threads import thread_map
 from .cox import cox_screen
 from .cox_newton import RiskSets, fit_genes
-from .variance import log_scale
+from .variance import check_unscaled, log_scale, needs_logs
 
 _COX_COLUMNS = ["coef", "se", "p", "fdr"]
 
@@ -21,13 +21,24 @@ class Screen:
     values: pd.DataFrame
     survival: pd.DataFrame | None
     covariates: np.ndarray | None
+    took_logs: bool = False
 
     @classmethod
     def of(cls, prepared: Prepared) -> "Screen":
         cohort, transformed = prepared.cohort, prepared.expression.values
-        if cohort.survival is None:
-            return cls(log_scale(prepared.levelled.values)[transformed.columns], None, None)
-        return cls(transformed, cohort.survival, cohort.covariates)
+        if cohort.survival is not None:
+            return cls(transformed, cohort.survival, cohort.covariates)
+        unscaled = prepared.levelled.values[transformed.columns]
+        check_unscaled(unscaled.to_numpy(), prepared.study.profiles.get("expression", ""))
+        take_logs = needs_logs(unscaled.to_numpy())
+        return cls(log_scale(unscaled) if take_logs else unscaled, None, None, take_logs)
+
+
+@dataclass(frozen=True)
+class Selection:
+    screen: Screen | None  # None with a gene list
+    prescreen: pd.DataFrame  # by gene: coef, se, p, fdr, strength, selected
+    genes: pd.Index  # those to cluster
 
 
 def rank_genes(screen: Screen) -> pd.DataFrame:
@@ -52,8 +63,8 @@ def keep_listed(measured: pd.Index, genes: list[str]) -> pd.DataFrame:
     return table.assign(selected=table.index.isin(measured))
 
 
-def selection_frequency(screen: Screen, top_genes: int, subsamples: list[np.ndarray]) -> pd.Series:
-    """How often each gene passes the same screen on a subsample of the patients."""
+def selection_frequency(screen: Screen, top_genes: int, halves: list[np.ndarray]) -> pd.Series:
+    """How often each gene passes the same screen on a half of the patients."""
     values = screen.values.to_numpy()
 
     def selected(rows: np.ndarray) -> np.ndarray:
@@ -69,5 +80,5 @@ def selection_frequency(screen: Screen, top_genes: int, subsamples: list[np.ndar
         return passes & ~np.isnan(strength)
 
     return pd.Series(
-        np.mean(thread_map(selected, subsamples, values.nbytes), axis=0), screen.values.columns
+        np.mean(thread_map(selected, halves, values.nbytes), axis=0), screen.values.columns
     )

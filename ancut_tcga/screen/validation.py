@@ -8,6 +8,7 @@ import pandas as pd
 from ..numeric.columns import standardize
 from ..numeric.resampling import fold_masks, sample_orders
 from ..numeric.threads import blocks, thread_map
+from .direction import martingale_residuals
 
 _ORDERS_PER_JOB = 200
 
@@ -57,12 +58,3 @@ def validate(
     )
     groups[["time", "event", "entry"]] = outcome
     return Validation(groups, float(np.mean(statistics >= statistics[0])))
-
-
-def martingale_residuals(time: np.ndarray, event: np.ndarray, entry: np.ndarray) -> np.ndarray:
-    """Each patient's events less those expected from the Nelson-Aalen hazard while at risk."""
-    deaths = np.sort(time[event > 0])
-    at_risk = np.searchsorted(np.sort(entry), deaths) - np.searchsorted(np.sort(time), deaths)
-    hazard = np.append(0, np.cumsum(1 / at_risk))
-    at_exit, at_entry = (hazard[np.searchsorted(deaths, t, "right")] for t in (time, entry))
-    return event - (at_exit - at_entry)

@@ -14,6 +14,7 @@ from sklearn.metrics import adjusted_rand_score
 from ..cluster import baselines
 from ..cluster.method import PUBLISHED, Method, cluster_genes
 from ..cluster.regulation import fit_regulation
+from ..numeric.columns import standardize
 from ..numeric.threads import thread_map
 from ..record.folder import whole_folder
 from ..record.tsv import write_tsv
@@ -34,15 +35,16 @@ def run_replicate(scenario: Scenario, replicate: int, seed: int) -> dict[str, np
     y, x, k = data.expression, data.regulators, len(scenario.shares)
     regulation = fit_regulation(y, x, None, seed)
     labels = {
-        name: cluster_genes(method.views(y, regulation), method, k, seed).labels
+        name: cluster_genes(method.views(y, regulation.prediction), method, k, seed).labels
         for name, method in _VARIANTS.items()
     }
+    regulated = regulation.prediction.regulated if regulation.prediction else standardize(y)
     labels |= {
         "ncut": baselines.ncut(y, k, seed),
         "kmeans": baselines.kmeans(y, k, seed),
         "spectral": baselines.spectral(y, k, seed),
         "aug_kmeans": baselines.augmented_kmeans(y, x, k, seed),
-        "assisted_kmeans": baselines.assisted_kmeans(y, regulation.regulated, k, seed),
+        "assisted_kmeans": baselines.assisted_kmeans(y, regulated, k, seed),
         "true_coefficients": baselines.ancut_with_coefficients(y, x, data.coefficients, k, seed),
         "oracle": oracle_labels(data),
         "truth": data.labels,

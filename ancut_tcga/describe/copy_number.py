@@ -1,0 +1,77 @@
+"""Copy number made comparable between samples, at the scale of arms, bands and genes.
+
+Immune and stromal cells dilute all of a sample's alterations at once, and genome doubling scales
+them all. Left in, that makes every common alteration a regulator of whatever follows purity.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..numeric.columns import standardize
+from .forward_selection import Candidates
+
+# Under this share of the cohort's median amplitude, scaling up would only magnify noise.
+_AMPLITUDE_FLOOR = 0.25
+# With fewer, a sample's amplitude cannot be told from its alterations.
+_MIN_CHROMOSOMES = 5
+
+
+@dataclass(frozen=True)
+class Genome:
+    candidates: Candidates  # the genes, in their order, then the bands and the arms
+    places: pd.DataFrame  # per candidate: scale, chromosome, arm, band
+
+
+def genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
+    """`values` is samples x genes, without missing values, and `places` has a row per gene."""
+    located = places.chromosome != ""
+    band_places, bands = _means(values, places[located], ["chromosome", "arm", "band"])
+    arm_places, arms = _means(values, places[located], ["chromosome", "arm"])
+    scales = {"gene": places, "band": band_places, "arm": arm_places}
+    every_place = pd.concat([x.assign(scale=name) for name, x in scales.items()], ignore_index=True)
+    every_value = np.hstack([values, bands, arms])
+    # Each scale gets an equal share of the error, so that genes do not drown the few arms.
+    tests = every_place.groupby("scale").scale.transform("size") * every_place.scale.nunique()
+
+    chromosomes = band_places.chromosome.to_numpy()
+    if len(set(chromosomes)) < _MIN_CHROMOSOMES:
+        return Genome(Candidates(standardize(every_value), tests.to_numpy()), every_place)
+    baseline = np.median(bands, axis=1, keepdims=True)
+    heights = np.abs(bands - baseline)
+    names = pd.Index(["", *sorted(set(chromosomes))])
+    # The first column is of the whole genome, and each further one leaves out a chromosome.
+    amplitudes = typical_heights(heights, [chromosomes != name for name in names])
+    floor = _AMPLITUDE_FLOOR * np.median(amplitudes[:, 0]) or amplitudes.max() or 1.0
+    every_value -= baseline
+    every_value /= np.maximum(amplitudes[:, :1], floor)
+    amplitude_of = np.maximum(names.get_indexer(every_place.chromosome), 0)
+    candidates = Candidates(standardize(every_value), tests.to_numpy(), amplitudes, amplitude_of)
+    return Genome(candidates, every_place)
+
+
+def typical_heights(heights: np.ndarray, selections: list[np.ndarray]) -> np.ndarray:
+    """Per sample and selection of bands, the median of the heights, weighted by their squares.
+
+    Unlike the spread, it follows how tall a sample's alterations are, and not how many it has.
+    """
+    order = np.argsort(heights, axis=1)
+    rising, samples = np.take_along_axis(heights, order, axis=1), np.arange(len(heights))
+    medians = []
+    for selected in selections:
+        weight_below = np.cumsum(rising**2 * selected[order], axis=1)
+        medians.append(rising[samples, (weight_below < weight_below[:, -1:] / 2).sum(axis=1)])
+    return np.column_stack(medians)
+
+
+def _means(
+    values: np.ndarray, places: pd.DataFrame, keys: list[str]
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Each group's keys, and samples x groups. The index of `places` gives each gene's column."""
+    groups = places.groupby(keys)
+    sizes, number = groups.size(), groups.ngroup().to_numpy()
+    weights = (1 / sizes.to_numpy()[number]).astype(values.dtype)
+    averaging = sparse.csc_array((weights, (places.index, number)), (values.shape[1], len(sizes)))
+    return sizes.index.to_frame(index=False), values @ averaging

@@ -1,0 +1,26 @@
+"""Which of the screened genes are clustered."""
+
+import pandas as pd
+
+from .. import limits
+from ..cluster.graph import MIN_CLUSTER_SIZE
+from ..errors import InputError
+
+MIN_GENES = 2 * MIN_CLUSTER_SIZE
+
+
+def filter_genes(screened: pd.Index, annotated: list[str] | None, k: int) -> list[str]:
+    """Those that are `annotated`, or all for None. They go by name, so that rank plays no part."""
+    genes = sorted(screened if annotated is None else screened[screened.isin(annotated)])
+    needed = max(MIN_GENES, k * MIN_CLUSTER_SIZE)
+    if len(genes) < needed:
+        found = f"{len(genes)} of the {len(screened)} screened have a GO biological process"
+        if annotated is None:
+            found = f"{len(genes)} passed the screen"
+        raise InputError(
+            f"Too few genes: {found}, and {needed} are needed. "
+            "Raise --top-genes, list more genes, or lower --k."
+        )
+    if len(genes) > limits.GENES_TO_CLUSTER:
+        raise InputError(f"{len(genes):,} genes are over the limit of {limits.GENES_TO_CLUSTER:,}.")
+    return genes

@@ -1,0 +1,119 @@
+"""A record, put together from what the stages found."""
+
+import platform
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import pandas as pd
+
+from ..cluster.clustering import Clustering
+from ..cohort.prepared import Prepared
+from ..cohort.regulators import Matrices
+from ..describe.tables import level_table
+from ..numeric.multiple_testing import FDR_LEVEL
+from ..screen.ranking import Selection
+from ..screen.validation import Validation
+from ..settings import Settings
+from ..sources.inputs import Sources, cohort_name, run_key
+from ..store.fingerprint import code_version, package_versions
+from ..store.stages import Stages
+from .manifest import Counts, Manifest, Model, StudyIdentity
+from .reading import count_cohort, describe_reading
+from .record import Record
+from .tables import SCHEMAS, conformed
+
+
+@dataclass(frozen=True)
+class Findings:
+    prepared: Prepared
+    selection: Selection
+    matrices: Matrices
+    clustering: Clustering
+    validation: Validation | None
+    description: dict[str, pd.DataFrame]  # tables, by file name
+
+
+def assemble_record(
+    found: Findings, settings: Settings, sources: Sources, go_release: str, run: Stages
+) -> Record:
+    study, tables = found.prepared.study, _tables(found)
+    manifest = Manifest(
+        cohort=cohort_name(settings),
+        study=StudyIdentity.model_validate(study, from_attributes=True),
+        simulated="simulated" in study.title.lower(),
+        created=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        key=run_key(settings, sources),
+        settings=settings,
+        seed=settings.seed,
+        inputs=[source.provenance() for source in sources.all()],
+        go_release=go_release,
+        packages={"python": platform.python_version(), **package_versions()},
+        code_version=code_version(),
+        reading=describe_reading(found.prepared),
+        counts=_counts(found),
+        model=_model(found, settings),
+        timings=run.timings,
+        reused=run.reused,
+        tables=list(tables),
+    )
+    expression, regulation = found.matrices.expression, found.clustering.regulation
+    prediction = regulation.prediction if regulation else None
+    regulated = pd.DataFrame(prediction.regulated, *expression.axes) if prediction else expression
+    return Record(manifest, tables, expression, regulated)
+
+
+def _tables(found: Findings) -> dict[str, pd.DataFrame]:
+    genes, prescreen = found.selection.genes, found.selection.prescreen
+    tables = found.description | {
+        "prescreen": prescreen.assign(clustered=prescreen.index.isin(genes)).reset_index(),
+        "samples": found.prepared.cohort.samples,
+    }
+    if choice := found.clustering.choice:
+        tables |= {"gap": choice.curve, "levels": level_table(genes, choice.levels)}
+    if found.validation:
+        tables["risk_groups"] = found.validation.groups
+    return conformed({name: tables[name] for name in SCHEMAS if name in tables})
+
+
+def _counts(found: Findings) -> Counts:
+    prescreen, features = found.selection.prescreen, found.matrices.features
+    by_survival = found.prepared.cohort.survival is not None
+    return Counts(
+        **dict(count_cohort(found.prepared)),
+        genes_without_estimate=int(prescreen.p.isna().sum()) if by_survival else None,
+        genes_passing_fdr=int((prescreen.fdr < FDR_LEVEL).sum()) if by_survival else None,
+        genes_screened=int(prescreen.selected.sum()),
+        genes_clustered=len(found.selection.genes),
+        regulator_features=features.assay.value_counts(sort=False).to_dict(),
+        regulator_values_imputed=found.matrices.imputed,
+    )
+
+
+def _model(found: Findings, settings: Settings) -> Model:
+    clustering, cohort, screen = found.clustering, found.prepared.cohort, found.selection.screen
+    choice, used, tested = (
+        clustering.choice,
+        clustering.regulation,
+        clustering.resampling.regulation,
+    )
+    by_survival = cohort.survival is not None
+    return Model(
+        k=clustering.k,
+        close_k=choice.close if choice else [],
+        gap_ceiling=choice.ceiling if choice else None,
+        gap_still_rising=choice is not None and choice.k == max(choice.levels) > 1,
+        halves=clustering.stability.halves if clustering.stability else 0,
+        objective=clustering.partition.objective,
+        screen_direction=("checks" if settings.preset == "paper" else "removed")
+        if by_survival
+        else "ignored",
+        variance_of_logs=screen.took_logs if screen and not by_survival else None,
+        assisted=clustering.assisted,
+        association_p=tested.association_p if tested else None,
+        alpha=used.alpha if used else None,
+        penalty=used.penalty if used else None,
+        mean_r2=float(tested.r2.mean()) if tested else None,
+        regulated_weight=clustering.regulated_weight,
+        survival_columns=cohort.survival_columns,
+        survival_p=found.validation.p if found.validation else None,
+    )

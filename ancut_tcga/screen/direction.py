@@ -1,0 +1,41 @@
+"""The direction among the patients that the Cox screen selects on.
+
+A gene's Cox score is its inner product with the martingale residuals of the model without genes.
+So the screened genes correlate with each other, and with whatever predicts survival, even in noise.
+With that one vector projected out, what is left of them is independent of the screen.
+"""
+
+import numpy as np
+import pandas as pd
+
+from ..numeric.columns import standardize
+from .cox_newton import RiskSets, fit_covariates
+
+
+def screen_direction(survival: pd.DataFrame, covariates: np.ndarray | None) -> np.ndarray:
+    """The martingale residuals of the Cox model with the covariates alone."""
+    time, event, entry = survival[["time", "event", "entry"]].to_numpy().T
+    if covariates is None:
+        return martingale_residuals(time, event, entry)
+    z, risk = standardize(covariates), RiskSets.of(time, event, entry)
+    log_hazard = z @ fit_covariates(z[risk.order], risk)
+    return martingale_residuals(time, event, entry, np.exp(log_hazard - log_hazard.max()))
+
+
+def martingale_residuals(
+    time: np.ndarray, event: np.ndarray, entry: np.ndarray, hazard: np.ndarray | None = None
+) -> np.ndarray:
+    """Each patient's events less those expected while at risk, given their relative `hazard`."""
+    hazard = np.ones(len(time)) if hazard is None else hazard
+    deaths = np.sort(time[event > 0])
+
+    def hazard_from_each_death_on(times: np.ndarray) -> np.ndarray:
+        order = np.argsort(times)
+        remaining = np.append(np.cumsum(hazard[order][::-1])[::-1], 0)
+        return remaining[np.searchsorted(times[order], deaths)]
+
+    at_risk = hazard_from_each_death_on(time) - hazard_from_each_death_on(entry)
+    # Rounding must not empty a risk set that holds only patients of almost no hazard.
+    baseline = np.append(0, np.cumsum(1 / np.maximum(at_risk, hazard[event > 0].min())))
+    at_exit, at_entry = (baseline[np.searchsorted(deaths, t, "right")] for t in (time, entry))
+    return event - hazard * (at_exit - at_entry)
