@@ -7,12 +7,14 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ..errors import InputError
+from ..numeric.threads import blocks, thread_map
 from .excerpt import evenly_by_name
 from .levels import MAX_UNDETECTED, Levels, detected, log_ratios, measure_levels, row_medians
 from .notation import LOGS_REACH, Notation, log_notation
 from .scale import Evidence, equalized, judge_fractions, judge_whole
 
 _SAMPLES_MEASURED, _GENES_MEASURED = 200, 1500
+_SAMPLES_TOTALLED, _SAMPLES_PER_JOB = 60, 8
 _MAX_NEGATIVE = 0.1
 
 
@@ -54,7 +56,8 @@ def level_depth(observed: pd.DataFrame, scale: str) -> Levelled:
     judge = judge_whole if whole else judge_fractions
     evidence = judge(levels, genes) if scale == "auto" else "stated"
     if levels and evidence in ("depth", None):
-        evidence = "equalized" if equalized(notation.unlogged(values[rows]), levels) else evidence
+        in_full = values[evenly_by_name(observed.index, _SAMPLES_TOTALLED)]
+        evidence = "equalized" if equalized(notation.unlogged(in_full), levels) else evidence
     if evidence is None:
         raise InputError(_question(levels, genes, logged))
 
@@ -67,9 +70,18 @@ def level_depth(observed: pd.DataFrame, scale: str) -> Levelled:
 
 
 def _scaled(observed: pd.DataFrame, notation: Notation, account: DepthAccount) -> Levelled:
-    counts = notation.unlogged(observed.to_numpy(dtype=float))
-    factors = size_factors(counts, observed.index)
-    scaled = notation.written(counts / factors[:, None])
+    values, jobs = observed.to_numpy(dtype=float), blocks(len(observed), _SAMPLES_PER_JOB)
+    scaled = np.empty(values.shape)
+
+    def unlog(rows: slice) -> None:
+        scaled[rows] = notation.unlogged(values[rows])
+
+    def divide(rows: slice) -> None:
+        scaled[rows] = notation.written(scaled[rows] / factors[rows, None])
+
+    thread_map(unlog, jobs)
+    factors = size_factors(scaled, observed.index)
+    thread_map(divide, jobs)
     extremes = round(float(factors.min()), 4), round(float(factors.max()), 4)
     return Levelled(
         pd.DataFrame(scaled, observed.index, observed.columns, copy=False),
@@ -84,7 +96,8 @@ def size_factors(counts: np.ndarray, samples: pd.Index) -> np.ndarray:
             f"The counts cannot be scaled: no gene has reads in {1 - MAX_UNDETECTED:.0%} of the "
             "samples. Normalize them yourself, and pass --expression-scale normalized."
         )
-    factors = 2 ** row_medians(log_ratios(counts.compress(genes, axis=1)))
+    ratios, jobs = log_ratios(counts.compress(genes, axis=1)), blocks(len(counts), _SAMPLES_PER_JOB)
+    factors = 2 ** np.concatenate(thread_map(lambda rows: row_medians(ratios[rows]), jobs))
     if len(empty := samples[np.isnan(factors)]):
         raise InputError(
             f"The counts cannot be scaled: sample {empty[0]!r} has almost no reads. Remove it."

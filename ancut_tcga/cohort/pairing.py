@@ -12,13 +12,13 @@ from ..numeric.columns import centred
 from ..numeric.threads import blocks, serial_blas, thread_map
 from .excerpt import evenly_by_name
 
-_MIN_GENES, _MIN_GENES_TO_NAME = 20, 500
+_MIN_GENES, _MIN_GENES_TO_NAME = 20, 1000
 _SAMPLES_MEASURED, _GENES_MEASURED = 300, 2500
 _SAMPLES_PER_JOB = 250
 _LEAST_R, _USUAL_R = 0.05, 0.2
 _TIMES_CHANCE = 2.5
 _OUTLYING = 3  # standard deviations; one amplification must not outweigh the genome
-_PROGRAMMES, _SAMPLES_PER_PROGRAMME, _PATTERNS = 20, 8, 100
+_PROGRAMMES, _SAMPLES_PER_PROGRAMME, _PATTERNS = 5, 8, 100
 _CLEARLY_BETTER = 0.2
 
 
@@ -86,19 +86,21 @@ def check_pairing(expression: pd.DataFrame, copy_number: pd.DataFrame) -> Pairin
         follows = bool(median_r >= np.clip(_TIMES_CHANCE * chance, _LEAST_R, _USUAL_R))
         mismatches = None
         if len(r) >= _MIN_GENES_TO_NAME:
-            rna_marks, dna_marks = _marks(rna, dna, usable, y - r * x, len(expression))
+            rna_marks, dna_marks = _marks(rna, dna, usable, len(expression))
             mismatches = _mismatches(rna_marks, dna_marks, expression.index, follows)
     return PairingAccount(
         genes=len(r), median_r=round(median_r, 3), follows=follows, mismatches=mismatches
     )
 
 
-def _marks(
-    rna: _Scores, dna: _Scores, usable: np.ndarray, unexplained: np.ndarray, samples: int
-) -> list[np.ndarray]:
-    """Each sample's place along the cohort's patterns of copy number, by either assay."""
+def _marks(rna: _Scores, dna: _Scores, usable: np.ndarray, samples: int) -> list[np.ndarray]:
+    """Each sample's place along the cohort's patterns of copy number, by either assay.
+
+    Nothing here uses the pairing, so a wrong label cannot make itself look right.
+    """
     # Programmes such as immune infiltration move expression far more than copy number does.
-    programmes = _axes(unexplained, min(_PROGRAMMES, len(unexplained) // _SAMPLES_PER_PROGRAMME))[0]
+    removed = min(_PROGRAMMES, samples // _SAMPLES_PER_PROGRAMME)
+    programmes, _ = _axes(rna.reference[:, usable], removed)
     copies = dna.reference[:, usable]
     patterns, strengths = _axes(copies - copies @ programmes @ programmes.T, _PATTERNS)
     # Rare patterns tell tumours apart best, and common ones are measured best: this weighs both.
@@ -113,7 +115,7 @@ def _marks(
 
 
 def _mismatches(rna: np.ndarray, dna: np.ndarray, names: pd.Index, follows: bool) -> list[Mismatch]:
-    """Pairs that fit each other clearly better than either sample fits itself."""
+    """Pairs that fit each other best, and clearly better than either sample fits itself."""
     own, samples = np.einsum("ij,ij->i", rna, dna), len(names)
     squares = np.sum((rna.T @ rna) * (dna.T @ dna)) - own @ own
     spread = np.sqrt(max(squares, 0) / (samples * (samples - 1)))
@@ -124,6 +126,8 @@ def _mismatches(rna: np.ndarray, dna: np.ndarray, names: pd.Index, follows: bool
         fits = dna[block] @ rna.T
         partners = fits.argmax(axis=1)
         best, rival = fits.max(axis=1), np.maximum(own[block], own[partners])
+        better = np.flatnonzero(best > np.maximum(rival + _CLEARLY_BETTER, by_chance))
+        mutual = (rna[partners[better]] @ dna.T).argmax(axis=1) == block.start + better
         return [
             Mismatch(
                 copy_number_of=str(names[block.start + row]),
@@ -131,7 +135,7 @@ def _mismatches(rna: np.ndarray, dna: np.ndarray, names: pd.Index, follows: bool
                 fit=round(float(best[row]), 3),
                 own_fit=round(float(rival[row]), 3),
             )
-            for row in np.flatnonzero(best > np.maximum(rival + _CLEARLY_BETTER, by_chance))
+            for row in better[mutual]
         ]
 
     found = [each for job in thread_map(search, blocks(samples, _SAMPLES_PER_JOB)) for each in job]
