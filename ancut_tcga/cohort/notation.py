@@ -25,7 +25,7 @@ class Notation:
         """x, made whole again where only the rounding of its log says otherwise."""
         if self.base is None:
             return values
-        plain = np.exp(values * math.log(self.base)) - self.offset
+        plain = np.maximum(np.exp(values * math.log(self.base)) - self.offset, 0)
         whole = plain.round()
         np.copyto(plain, whole, where=np.abs(plain - whole) <= self._tolerance(plain))
         return plain
@@ -55,7 +55,8 @@ def log_notation(values: np.ndarray, lowest: float) -> Notation:
     """The base that gives whole numbers, or else 2. A `lowest` below 0 is the offset, logged."""
     known = values[~np.isnan(values)]
     rounding = 0.51 * 10.0 ** -_decimals(known)
-    candidates = [Notation(base, base ** min(lowest, 0), rounding) for base in _BASES]
+    zero = float(np.clip(lowest, -LOGS_REACH, 0))
+    candidates = [Notation(base, base**zero, rounding) for base in _BASES]
     return next((each for each in candidates if each.is_whole(known)), candidates[0])
 
 
