@@ -31,8 +31,8 @@ def frame_grid(frame: pd.DataFrame, label: str) -> Grid:
     check_shape(len(frame), len(frame.columns), label)
     if not len(frame):
         raise InputError(f"{label} has no rows.")
-    index = frame.index.to_frame(index=False, allow_duplicates=True)
-    columns = [_cells(column) for table in (index, frame) for _, column in table.items()]
+    index = map(frame.index.get_level_values, range(frame.index.nlevels))
+    columns = [*map(_cells, index), *(_cells(column) for _, column in frame.items())]
     corner = ["" if name is None else str(name) for name in frame.index.names]
     header, *more_headers = (
         [*corner, *("" if pd.isna(name) else str(name).strip() for name in level)]
@@ -56,7 +56,7 @@ def grid_sha256(grid: Grid) -> str:
     return digest.hexdigest()
 
 
-def _cells(column: pd.Series) -> Cells:
+def _cells(column: pd.Series | pd.Index) -> Cells:
     if column.dtype.kind == "f":
         return pa.array(column.to_numpy(float, na_value=np.nan), from_pandas=True)
     if column.dtype.kind in "iu" and not column.hasnans:

@@ -75,7 +75,8 @@ def test_same_sample_twice(tmp_path, label, shift, used):
     if used:
         assert cohort.expression.loc[SAMPLE].sum() == pytest.approx(BASE.expression[SAMPLE].sum())
     else:
-        assert reasons(cohort)[SAMPLE].startswith("twice in the expression")
+        assert cohort.samples.set_index("sample").code[SAMPLE] == "conflicting"
+        assert reasons(cohort)[SAMPLE] == "twice in the expression data, with different values"
 
 
 def test_vial_that_both_assays_have_is_preferred(tmp_path):

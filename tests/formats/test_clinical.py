@@ -1,12 +1,15 @@
 """Real clinical files parse to the counts that a plain reading of them gives."""
 
+import re
+
 import pandas as pd
 import pytest
 
 from ancut_tcga import InputError
 from ancut_tcga.cohort.attributes import read_attributes
-from ancut_tcga.cohort.survival import Outcome, read_survival
-from ancut_tcga.formats.clinical import read_clinical
+from ancut_tcga.cohort.survival import read_survival
+from ancut_tcga.cohort.survival_columns import SurvivalChoice
+from ancut_tcga.formats.clinical import ClinicalFile, read_clinical
 from ancut_tcga.formats.streams import read_bytes
 from ancut_tcga.formats.tables import read_table
 from ancut_tcga.study.clinical import Clinical
@@ -14,7 +17,9 @@ from ancut_tcga.study.sample_ids import identify
 
 
 def load(path):
-    table = read_clinical(read_table(read_bytes(path, path.name), path.name))
+    content = read_bytes(path, path.name)
+    barcodes = re.findall(r"TCGA-\w\w-\w{4}(?:-\d\d)?", content.decode())
+    (table,) = read_clinical([ClinicalFile(path.name, read_table(content, path.name))], barcodes)
     patients = [identify(label).patient for label in table.ids]
     samples = pd.DataFrame(
         {"patient_key": patients, "type": ""}, [identify(x).key for x in table.ids]
@@ -24,7 +29,7 @@ def load(path):
 
 def survival(path, endpoint="OS"):
     clinical, samples = load(path)
-    found, columns = read_survival(clinical, samples, Outcome(endpoint, "", "", "auto", "auto"))
+    found, columns = read_survival(clinical, samples, SurvivalChoice(endpoint))
     return found.groupby(samples.patient_key).first(), columns
 
 
@@ -105,7 +110,7 @@ def test_web_export_has_the_known_counts(real_data):
     assert found.event.fillna(-1).value_counts().to_dict() == {0: 247, 1: 223, -1: 1}
     assert found.time.isna().sum() == 10
     assert found.time["TCGA-EB-A430"] == -0.07
-    assert columns["entry"] == "Submitted tumor dx days to"
+    assert columns.entry == "Submitted tumor dx days to"
     attributes = read_attributes(*load(path), ["age", "sex", "stage"])
     assert set(attributes.stage.dropna()) == {"0", "I", "II", "III", "IV", "I/II NOS"}
     assert attributes.age.dtype == float

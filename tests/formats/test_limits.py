@@ -11,6 +11,8 @@ import pytest
 from ancut_tcga import limits
 from support import command, own_files
 
+pytestmark = pytest.mark.slow
+
 
 def capped():
     resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)

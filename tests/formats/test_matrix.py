@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ancut_tcga import InputError, analyze
+from ancut_tcga import InputError
+from ancut_tcga.formats.layout import Hints
 from ancut_tcga.formats.matrix import read_assay
 from ancut_tcga.formats.tables import read_table
 from ancut_tcga.sources.demo import GENE_NAMES
 from ancut_tcga.study.gene_names import GeneNames
-from support import QUICK, merged, own_files, small_cohort
+from support import merged, own_files, small_cohort
 
 BASE = small_cohort()
 HGNC = pd.read_csv(GENE_NAMES, sep="\t", dtype=str).set_index("symbol")
@@ -73,20 +74,22 @@ MATRIX = {
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     files = own_files(tmp_path_factory.mktemp("clean"))
-    return merged(**files), analyze(**files, **QUICK).clusters
+    return merged(**files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [*ANY_TABLE, *MATRIX])
-def test_ordinary_form_gives_the_clean_clusters(tmp_path, clean, form):
+def test_ordinary_form_gives_the_clean_cohort(tmp_path, clean, form):
     write = (ANY_TABLE | MATRIX)[form]
     respelled = {"expression": write(BASE.expression), "cna": write(BASE.cna)}
     if form in ANY_TABLE:
         respelled["clinical"] = write(BASE.patients.set_index("PATIENT_ID"))
-    files = own_files(tmp_path, **respelled)
-    cohort = merged(**files)
-    pd.testing.assert_frame_equal(cohort.expression, clean[0].expression, check_exact=True)
-    pd.testing.assert_frame_equal(cohort.survival, clean[0].survival, check_exact=True)
-    pd.testing.assert_frame_equal(analyze(**files, **QUICK).clusters, clean[1], check_exact=True)
+    cohort = merged(**own_files(tmp_path, **respelled))
+    pd.testing.assert_frame_equal(cohort.expression, clean.expression, check_exact=True)
+    pd.testing.assert_frame_equal(
+        cohort.regulators["cna"], clean.regulators["cna"], check_exact=True
+    )
+    pd.testing.assert_frame_equal(cohort.survival, clean.survival, check_exact=True)
 
 
 def test_sample_names_that_are_not_barcodes(tmp_path, clean):
@@ -108,7 +111,10 @@ def test_sample_names_that_are_not_barcodes(tmp_path, clean):
         "event_column": "died",
         "time_unit": "months",
     }
-    pd.testing.assert_frame_equal(analyze(**files, **columns, **QUICK).clusters, clean[1])
+    cohort = merged(**files, **columns)
+    np.testing.assert_array_equal(cohort.expression, clean.expression)
+    np.testing.assert_array_equal(cohort.regulators["cna"], clean.regulators["cna"])
+    np.testing.assert_array_equal(cohort.survival, clean.survival)
 
 
 NAMES = GeneNames(
@@ -128,7 +134,8 @@ NAMES = GeneNames(
 
 def read(*rows, header="Hugo_Symbol\tEntrez_Gene_Id\tS1\tS2"):
     content = "\n".join([header, *rows]).encode()
-    return read_assay(read_table(content, "f.tsv"), NAMES, ["S1", "S2"], True)
+    assay = read_assay(read_table(content, "f.tsv"), NAMES, "expression", Hints(["S1", "S2"]))
+    return assay.values, assay.counts
 
 
 def test_point_in_a_semicolon_file_may_group_thousands():

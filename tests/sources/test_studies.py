@@ -67,6 +67,7 @@ def test_real_meta_files(real_data):
     assert files.profile("methylation").file == "data_methylation_hm450.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", tcga.FAMILIES)
 def test_full_run_in_each_family(site, family):
     study = tcga.study_id("LAML", family)
@@ -111,6 +112,7 @@ def test_only_usable_members_enter_the_cache(site, cold_cache):
     assert max(path.stat().st_size for path in cold_cache.rglob("*.*")) < 2_000_000
 
 
+@pytest.mark.slow
 def test_stacked_methylation_and_mirna(site):
     rng = np.random.default_rng(0)
     beta = pd.DataFrame(rng.random(BASE.expression.shape), *BASE.expression.axes).iloc[:, 10:]

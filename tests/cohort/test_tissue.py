@@ -1,0 +1,110 @@
+import pandas as pd
+import pytest
+from tiny import CLINICAL, CNA, EXPRESSION, IDS, cohort, tsv
+
+from ancut_tcga import InputError
+from ancut_tcga.study.sample_types import type_from_text
+
+# The normal samples sort first.
+TUMOURS, NORMALS = [f"{x}b" for x in IDS], [f"{x}a" for x in IDS]
+PAIRED = pd.concat([CLINICAL.assign(sample=NORMALS), CLINICAL.assign(sample=TUMOURS)])
+MATRICES = {
+    name: pd.concat([(x + 1).set_axis(NORMALS, axis=1), x.set_axis(TUMOURS, axis=1)], axis=1)
+    for name, x in (("expression", EXPRESSION), ("cna", CNA))
+}
+
+
+def typed(normal, tumour):
+    return [normal] * 40 + [tumour] * 40
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        ("normal", ["NAT", "N", "Non tumor", "non-tumour", "Solid Tissue Normal", "TumorAdjacent"]),
+        ("tumour", ["T", "Tumor", "Non-metastatic", "nonmetastatic", "Melanoma"]),
+        ("primary", ["Primary, non-metastatic", "Primary Blood Derived Cancer", "TP"]),
+        ("metastatic", ["Metastasis", "Additional Metastatic"]),
+        ("recurrent", ["Recurrent Tumor", "Local recurrence"]),
+        ("", ["Abnormal", "Normal-like", "Tumor free", "N0", "Native", "Metabolic"]),
+    ],
+)
+def test_whole_words(kind, texts):
+    assert {text: type_from_text(text) for text in texts} == dict.fromkeys(texts, kind)
+
+
+@pytest.mark.parametrize(
+    ("heading", "normal", "tumour"),
+    [
+        ("art", "NAT", "Tumor"),
+        ("art", "N", "T"),
+        ("art", "Non tumor", "HCC"),
+        ("art", "Normal lung", "Lung adenocarcinoma"),
+        ("tissue", "normal", "LUAD"),
+    ],
+)
+def test_column_is_found_by_its_values(heading, normal, tumour):
+    found = cohort(PAIRED.assign(**{heading: typed(normal, tumour)}), **MATRICES)
+    assert found.expression.index.tolist() == TUMOURS
+    assert found.samples.code.value_counts().to_dict() == {"": 40, "normal": 40}
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("smoker", ["Y", "N"]),
+        ("LDH", ["Normal", "Elevated"]),
+        ("PAM50", ["Normal", "LumA", "Basal", "Her2"]),
+        ("arm", ["Control", "Cancer vaccine"]),
+        ("tumor_status", ["WITH TUMOR", "TUMOR FREE"]),
+        ("cause_of_death", ["Cancer", "Non-cancer"]),
+        ("spread", ["Metastatic", "Non-metastatic"]),
+    ],
+)
+def test_other_columns_are_not_types(heading, values):
+    found = cohort(CLINICAL.assign(**{heading: values * (40 // len(values))}))
+    assert found.samples.used.all()
+    assert set(found.samples.type) == {""}
+
+
+def test_unknown_types_are_never_settled_by_name():
+    with pytest.raises(InputError, match=r"40 patients have several.*--type-column"):
+        cohort(PAIRED, **MATRICES)
+    codes = cohort(PAIRED[38:], **MATRICES).samples.set_index("sample").code
+    assert codes[codes == "type_unknown"].index.tolist() == ["P38a", "P38b", "P39a", "P39b"]
+
+
+def test_names_that_suggest_normals_need_a_clinical_table():
+    names = {"a$": ".N", "b$": ""}
+    ids = pd.Series(NORMALS + TUMOURS).replace(names, regex=True)
+    matrices = {name: table.set_axis(ids, axis=1) for name, table in MATRICES.items()}
+    with pytest.raises(InputError, match=r"such as P00 and P00\.N"):
+        cohort([], **matrices, screen="variance")
+
+
+def test_columns_that_disagree_need_the_flag():
+    table = PAIRED.assign(new=typed("Normal", "Tumor"), old=typed("Tumor", "Normal"))
+    with pytest.raises(InputError, match=r"disagree.*--type-column"):
+        cohort(table, **MATRICES)
+    assert cohort(table, **MATRICES, type_column="new").expression.index.tolist() == TUMOURS
+    with pytest.raises(InputError, match="No value of days"):
+        cohort(table, **MATRICES, type_column="days")
+
+
+def test_tumour_and_its_kind_may_be_in_two_columns():
+    table = PAIRED.assign(tissue_type=typed("Normal", "Tumor"), how=["Primary", "Metastatic"] * 40)
+    found = cohort(table, **MATRICES, sample_types=["primary"])
+    assert found.expression.index.tolist() == TUMOURS[::2]
+
+
+@pytest.mark.parametrize("place", ["GEO", "second header", "column"])
+def test_matrix_may_tell_the_types_itself(place):
+    table, types = MATRICES["expression"], typed("normal", "tumor")
+    geo = "\t".join(["!Sample_characteristics_ch1", *(f"tissue: {x}" for x in types)])
+    text = {
+        "GEO": f"{geo}\n{tsv(table)}",
+        "second header": tsv(table.set_axis([table.columns, types], axis=1)),
+        "column": tsv(table.T.assign(group=types)),
+    }[place]
+    found = cohort([], expression=text, cna=MATRICES["cna"], screen="variance")
+    assert found.expression.index.tolist() == TUMOURS
