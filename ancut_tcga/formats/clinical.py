@@ -13,7 +13,7 @@ from ..study.sample_ids import identify
 from .gene_columns import Labels
 from .grid import Grid
 from .header_rows import with_all_header_rows
-from .headings import PATIENT_HEADINGS, names_patients, names_samples
+from .headings import PATIENT_HEADINGS, is_summary, names_patients, names_samples
 from .id_columns import Patients, best_id_column, likely_id_column, matching_columns
 
 
@@ -77,7 +77,7 @@ def _read_table(file: ClinicalFile, patients: Patients) -> ClinicalTable:
     grid = with_all_header_rows(grid, lambda row: patients.of(labels[row]) is not None)
     columns = {at: grid.strings(at).to_pandas().array for at in range(len(grid.header))}
     cells = pd.DataFrame(columns, grid.rows, dtype="str")
-    cells = cells[~cells[key].str.lower().isin(MISSING) & ~cells[key].str.startswith("#")]
+    cells = cells.loc[list(map(_is_an_id, cells[key]))]
     ids = cells[key].tolist()
     patient = _patient_column(grid.header)
     owners = [""] * len(ids) if patient is None else cells[patient].tolist()
@@ -98,6 +98,10 @@ def _read_table(file: ClinicalFile, patients: Patients) -> ClinicalTable:
     cells.columns = pd.Index(grid.header)
     owners = ["" if owner.lower() in MISSING else owner for owner in owners]
     return ClinicalTable(cells, ids, owners, grid.semicolons, account, grid.label)
+
+
+def _is_an_id(label: str) -> bool:
+    return not (label.lower() in MISSING or label.startswith("#") or is_summary(label))
 
 
 def _find_ids(file: ClinicalFile, patients: Patients) -> tuple[Grid, int, bool]:

@@ -10,14 +10,9 @@ from ..errors import InputError
 from ..study.accounts import Kind
 from ..study.gene_names import GeneNames, is_gene_id, label_parts, looks_like_date
 from .gene_columns import GeneColumns, Labels
+from .headings import is_summary
 
 _MIN_RECOGNIZED = 0.25
-# Sums, and the reads that HTSeq and STAR could not assign.
-_SUMMARY = re.compile(
-    r"(?i)(grand )?totals?|sum|mean|average|median|__\w+"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
-    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
-)
 # miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
 _OWN_NAME = re.compile(r"(?i)hsa-|.*\|\w+_p[STY]\d")
 _MOUSE_STYLE = re.compile(r"[A-Z][0-9]*[a-z][a-z0-9]*\b")
@@ -37,7 +32,7 @@ def name_features(
 ) -> Features:
     """`values` is samples x features. `fallback` names them if no column names genes."""
     rows = list(zip(*(column.cells for column in columns.used or [fallback]), strict=True))
-    measured = {at: labels for at, labels in enumerate(rows) if not _is_summary(labels)}
+    measured = {at: labels for at, labels in enumerate(rows) if not is_summary(_own_label(labels))}
     if not measured:
         raise InputError(f"{label} holds totals, but no genes.")
     matches = {at: _match(labels, columns, fallback.names) for at, labels in measured.items()}
@@ -69,8 +64,8 @@ def name_features(
     return Features(positions, recognized, own_names, mouse_style, dict(counts))
 
 
-def _is_summary(labels: tuple[str, ...]) -> bool:
-    return _SUMMARY.fullmatch(next(filter(None, labels), "")) is not None
+def _own_label(labels: tuple[str, ...]) -> str:
+    return next(filter(None, labels), "")
 
 
 def _match(
@@ -86,7 +81,7 @@ def _match(
 
 def _name(labels: tuple[str, ...], symbol: str | None, counts: Counter[str]) -> str:
     """The symbol, or else the feature's own label; empty to drop it."""
-    own = next((label for label in labels if label), "")
+    own = _own_label(labels)
     if any(map(looks_like_date, labels)):
         counts["dates_restored" if symbol else "dates_dropped"] += 1
         own = ""

@@ -8,7 +8,7 @@ from ..study.clinical import matching_headings
 from ..study.gene_names import GeneNames
 from .gene_columns import Labels, choose_gene_columns, is_counter
 from .grid import Grid, not_utf8
-from .headings import is_unnamed, names_genes
+from .headings import is_summary, is_unnamed, names_genes
 from .other_kinds import check_is_table
 from .source import Source
 from .streams import check_is_data, read_bytes
@@ -20,7 +20,8 @@ def read_gene_list(source: Source, names: GeneNames) -> list[str]:
     labels = source.in_memory.text(0) if source.in_memory else _read_labels(source, names)
     if is_counter(labels) and min(map(float, labels)) <= 1:
         raise InputError(f"{source.label} holds row numbers, not genes.")
-    return sorted({names.resolve([label])[0] or label for label in labels if label})
+    genes = [label for label in labels if label and not is_summary(label)]
+    return sorted({names.resolve([gene])[0] or gene for gene in genes})
 
 
 def _read_labels(source: Source, names: GeneNames) -> list[str]:

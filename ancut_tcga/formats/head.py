@@ -117,7 +117,8 @@ def _commented_header(
     cells[0] = cells[0].lstrip("# ")
     is_data = any(map(is_numeral, first)) or any(map(str.isdigit, first[0]))
     fits = len(cells) == len(first) and filled(cells) >= max(2, filled(first) - 1)
-    return (comments[-1], cells) if is_data and fits else None
+    # cBioPortal's last comment is a row of numbers.
+    return (comments[-1], cells) if is_data and fits and not is_numeral(cells[0]) else None
 
 
 def _fitted(header: list[str], below: list[list[str]], label: str) -> list[str]:

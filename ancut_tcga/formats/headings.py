@@ -21,9 +21,15 @@ PATIENT_HEADINGS = (
 )
 # What R, pandas and spreadsheets call a column of row names.
 _UNNAMED = re.compile(r"(?i)|x|#|nr?o?\.?|unnamed: ?\d+|\.\.\.\d+|index|row([._ ]?(names?|id))?")
+# Sums, and the reads that HTSeq and STAR could not assign.
+_SUMMARY = re.compile(
+    r"(?i)(grand )?totals?|sum|mean|average|median|__\w+"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
+)
 _ABOUT_GENES = {
     *("CHR", "CHROM", "CHROMOSOME", "SEQNAMES", "START", "END", "STOP", "STRAND", "POS"),
-    *("POSITION", "LENGTH", "WIDTH", "CYTOBAND", "BAND", "DESCRIPTION", "BIOTYPE", "GC"),
+    *("POSITION", "LENGTH", "LEN", "WIDTH", "CYTOBAND", "BAND", "DESCRIPTION", "BIOTYPE", "GC"),
     *("TOTAL", "TOTALS", "SUM", "MEAN", "AVERAGE", "MEDIAN", "SD", "VARIANCE"),
     *("PVALUE", "PADJ", "FDR", "FC", "FOLD"),
 }
@@ -52,6 +58,10 @@ def names_ids(heading: str) -> bool:
 
 def is_unnamed(heading: str) -> bool:
     return _UNNAMED.fullmatch(heading) is not None
+
+
+def is_summary(label: str) -> bool:
+    return _SUMMARY.fullmatch(label) is not None
 
 
 def is_about_genes(heading: str) -> bool:

@@ -57,6 +57,7 @@ def is_annotation(label: str) -> bool:
     )
 
 
+@np.errstate(over="ignore")
 def unlike_the_others(labels: list[str], values: np.ndarray, doubted: list[bool]) -> list[int]:
     """The doubted rows of `values` that hold coordinates, lengths or the like."""
     measured = [at for at in range(len(labels)) if not np.isnan(values[at]).all()]
@@ -79,7 +80,7 @@ def unlike_the_others(labels: list[str], values: np.ndarray, doubted: list[bool]
             return True
         if fractional and _is_whole(observed) and len(np.unique(observed)) > 2:
             return True
-        return usual_likeness > 0.7 and _likeness(pd.Series(row), profile) < usual_likeness / 2
+        return usual_likeness > 0.4 and _likeness(pd.Series(row), profile) < usual_likeness / 2
 
     return [at for at in suspects if is_unlike(values[at])]
 

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from json import JSONDecodeError
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +30,7 @@ def read_table(content: bytes, label: str, min_columns: int = 2) -> Grid:
             grid = read_delimited(workbook_as_text(content, label), label)
         else:
             grid = read_delimited(content, label)
-    except (UnicodeError, pa.ArrowException, csv.Error, OSError) as error:
+    except (UnicodeError, pa.ArrowException, csv.Error, JSONDecodeError, OSError) as error:
         if isinstance(error, UnicodeError) or "UTF8" in str(error):
             raise not_utf8(label) from None
         raise InputError(f"Cannot read {label} as a table: {str(error)[:200]}") from None
@@ -40,6 +41,7 @@ def _from_parquet(content: bytes, label: str) -> Grid:
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
     check_shape(file.metadata.num_rows, file.metadata.num_columns, label)
     table = file.read()
+    table.validate(full=True)
     # pandas stores its index last.
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     names = table.column_names
@@ -50,22 +52,20 @@ def _from_parquet(content: bytes, label: str) -> Grid:
 
 
 def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
-    import openpyxl
-
     try:
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
-            limit = f"{limits.WORKBOOK_BYTES / 1e9:g} GB"
-            raise InputError(f"{label} unpacks to over the limit of {limit}. Save it as TSV.")
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
-        raise InputError(f"{label} is a zip file, but not an .xlsx workbook. Unzip it.") from None
-    sheets = {}
-    for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
-        rows = list(sheet.values)
-        if sum(sum(cell is not None for cell in row) >= min_columns for row in rows) > 1:
-            sheets[sheet.title] = rows
+        sheets = _read_sheets(content, label)
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # openpyxl passes on whatever zipfile, zlib or the XML parser raises
+        raise InputError(
+            f"{label} is a zip file, but not an .xlsx workbook, or a damaged one. "
+            "Unzip it, or save it again."
+        ) from None
+    sheets = {
+        title: rows
+        for title, rows in sheets.items()
+        if sum(sum(cell is not None for cell in row) >= min_columns for row in rows) > 1
+    }
     if len(sheets) != 1:
         raise InputError(f"{label} must have one sheet with a table, and has {list(sheets)}.")
     (rows,) = sheets.values()
@@ -73,6 +73,19 @@ def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
     check_shape(len(rows), width, label)
     csv.writer(text, delimiter="\t").writerows([*r, *[None] * (width - len(r))] for r in rows)
     return text.getvalue().encode()
+
+
+def _read_sheets(content: bytes, label: str) -> dict[str, list[tuple[object, ...]]]:
+    import openpyxl
+
+    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+    if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
+        limit = f"{limits.WORKBOOK_BYTES / 1e9:g} GB"
+        raise InputError(f"{label} unpacks to over the limit of {limit}. Save it as TSV.")
+    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
+    return {sheet.title: list(sheet.values) for sheet in workbook.worksheets}
 
 
 def without_blanks(grid: Grid, min_columns: int = 2) -> Grid:

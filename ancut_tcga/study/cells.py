@@ -19,7 +19,8 @@ UNKNOWN = (
 )
 # Among categories, "None" may be a therapy and "-" a test's result. Elsewhere they are missing.
 MISSING = (*UNKNOWN, "none", "-")
-_NUMERAL = "[-+\N{MINUS SIGN}]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?"
+GROUP_SPACES = "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"  # between thousands, in French
+_NUMERAL = f"[-+\N{MINUS SIGN}]?[.,]?[0-9][0-9.,{GROUP_SPACES}]*([eE][-+]?[0-9]+)?"
 _IS_NUMERAL = re.compile(_NUMERAL)
 # GDC's exports put a field's table before it, and Xena's put it after.
 _GDC_TABLE = "(?:cases|demographic|diagnoses|follow_ups|patient|samples)"
@@ -56,7 +57,8 @@ def is_mostly_words(cells: Cells) -> bool:
     """Whether this is a column of names or remarks, unlike one with a mistyped number."""
     if not pa.types.is_string(cells.type):
         return False
-    if all(is_numeral(cells[at].as_py() or "") for at in (0, len(cells) // 2, -1)):
+    glimpse = [cells[at].as_py() or "" for at in (0, len(cells) // 2, -1)]
+    if any(map(is_numeral, glimpse)) and not any(map(is_word, glimpse)):
         return False
     text = pc.utf8_lower(pc.utf8_trim_whitespace(cells.drop_null()))
     filled = text.filter(pc.invert(pc.is_in(text, pa.array(MISSING))))

@@ -33,6 +33,8 @@ _SPELLINGS = {
 
 def matching_headings(name: str, headings: Iterable[str]) -> list[str]:
     """The headings that are exactly `name`; failing that, those that differ from it least."""
+    if not name:
+        return []
     headings = list(dict.fromkeys(headings))
     for form in (str.strip, str.casefold, simplified):
         if form(name) and (found := [x for x in headings if form(x) == form(name)]):

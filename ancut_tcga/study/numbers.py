@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
-from .cells import MISSING, Cells
+from .cells import GROUP_SPACES, MISSING, Cells
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
 _COMMA_GROUPS = r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
@@ -25,6 +25,7 @@ class Block:
     def tidied(self) -> Cells:
         text = pc.utf8_lower(pc.utf8_trim_whitespace(self.cells))
         text = pc.if_else(pc.is_in(text, pa.array(MISSING)), None, text)
+        text = pc.replace_substring_regex(text, f"[{GROUP_SPACES}]", "")
         return pc.replace_substring(text, "\N{MINUS SIGN}", "-")
 
     def first(self, chosen: Cells) -> str:

@@ -22,6 +22,7 @@ FORMS = {
     "a header after #": f"#{HEADER}\n{BODY}",
     "cBioPortal's comments": f"#Who\tWhen\tWhat\n#1\t1\t1\n{HEADER}\n{BODY}",
     "TCGA's three header rows": f"{HEADER}\nbarcode\tos\tdead\nCDE:1\tCDE:2\tCDE:3\n{BODY}",
+    "a total": f"{HEADER}\n{BODY}Total\t9999\t20\n",
     "two files of one layout": [CLINICAL[:15], CLINICAL[15:]],
     "patients by way of their samples": [
         OUTCOME.assign(age=DAYS, who=BARCODES).replace("TCGA", "X", regex=True),

@@ -176,6 +176,7 @@ def test_repeated_gene_does_not_depend_on_the_order(step):
     [
         ("1,234.5\t2,000", [1234.5, 2000]),
         ("1.234,5\t0,25", [1234.5, 0.25]),
+        ("1\N{NO-BREAK SPACE}234,5\t7", [1234.5, 7]),
         (" 1E3 \t-", [1000, np.nan]),
     ],
 )
@@ -203,6 +204,9 @@ def test_refuses_cells(rows, message):
         read(*rows)
 
 
+WORKBOOK = binary(BASE.patients.to_excel)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -213,7 +217,9 @@ def test_refuses_cells(rows, message):
         (gzip.compress(b"gene\tS1\n" * 999)[:-9], "damaged gzip"),
         (b"PAR1 cut short", "Cannot read"),
         (b"PK\x03\x04 cut short", "not an .xlsx"),
+        (WORKBOOK[:60] + bytes(40) + WORKBOOK[100:], "not an .xlsx"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refuses_files(tmp_path, content, message):
     with pytest.raises(InputError, match=f"expression.*{message}|{message}.*expression"):

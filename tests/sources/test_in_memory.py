@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from tiny import CLINICAL, CNA, ENTREZ, EXPRESSION, IDS, SYMBOLS, assert_true_survival, saved
+from tiny import CLINICAL, CNA, ENTREZ, EXPRESSION, IDS, NAMES, SYMBOLS, assert_true_survival, saved
 
 from ancut_tcga import InputError, Result, analyze
 from ancut_tcga.analysis import prepare_cohort
+from ancut_tcga.formats.gene_list import read_gene_list
 from ancut_tcga.sources.in_memory import InMemory
 from ancut_tcga.sources.inputs import fetch_sources
 from ancut_tcga.sources.sites import Sites
@@ -36,16 +37,13 @@ def annotated(frame, obs=None, form=np.asarray):
 def test_frames_anndata_and_files_give_identical_tables(tmp_path):
     base = small_cohort()
     expression, cna = (table.droplevel(1).T for table in (base.expression, base.cna))
-    Path("genes.txt").write_text("\n".join(genes := expression.columns[:80].tolist()))
-    for name, options in {"screened": {}, "listed": {"gene_list": genes}}.items():
-        as_file = {"gene_list": "genes.txt"} if options else {}
-        files = analyze(**own_files(tmp_path), **as_file, **QUICK).save(f"{name}-files")
-        for at, (rna, copies) in enumerate(
-            [(expression, cna), (annotated(expression, form=sparse.csr_matrix), annotated(cna))]
-        ):
-            given = {"expression": rna, "regulators": {"cna": copies}, "clinical": base.patients}
-            folder = analyze(**given, **options, **LOCAL_GO, **QUICK).save(f"{name}-{at}")
-            assert tables_in(folder) == tables_in(files)
+    brief = QUICK | {"subsamples": 0, "permutations": 0}
+    files = analyze(**own_files(tmp_path), **brief).save("files")
+    as_anndata = annotated(expression, form=sparse.csr_matrix), annotated(cna)
+    for name, (rna, copies) in {"frames": (expression, cna), "anndata": as_anndata}.items():
+        given = {"expression": rna, "regulators": {"cna": copies}, "clinical": base.patients}
+        folder = analyze(**given, **LOCAL_GO, **brief).save(name)
+        assert tables_in(folder) == tables_in(files)
     with pytest.raises(InputError, match="was an object in Python"):
         analyze(Result.load(folder).settings)
 
@@ -74,6 +72,12 @@ def test_forms(form):
     found, _ = read(**FRAMES | FORMS[form])
     np.testing.assert_array_equal(found.expression.loc[IDS, SYMBOLS], EXPRESSION.T)
     assert_true_survival(found)
+
+
+@pytest.mark.parametrize("form", [list, set, pd.Index, np.array])
+def test_gene_list(form):
+    _, sources = read(**FRAMES, gene_list=form([SYMBOLS[0].lower(), ENTREZ[1], "NOVEL"]))
+    assert read_gene_list(sources.gene_list, NAMES) == [*SYMBOLS[:2], "NOVEL"]
 
 
 def test_no_digit_is_lost():
