@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..study.accounts import Kind
 from ..study.gene_names import GeneNames, is_gene_id, label_parts, looks_like_date
 from .gene_columns import GeneColumns, Labels
-from .headings import is_summary
+from .headings import is_about_patients, is_summary
 
 _MIN_RECOGNIZED = 0.25
 # miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
@@ -24,6 +24,7 @@ class Features:
     recognized: float
     own_names: bool
     mouse_style: bool
+    ignored: list[str]
     counts: dict[str, int]
 
 
@@ -32,23 +33,29 @@ def name_features(
 ) -> Features:
     """`values` is samples x features. `fallback` names them if no column names genes."""
     rows = list(zip(*(column.cells for column in columns.used or [fallback]), strict=True))
-    measured = {at: labels for at, labels in enumerate(rows) if not is_summary(_own_label(labels))}
-    if not measured:
-        raise InputError(f"{label} holds totals, but no genes.")
-    matches = {at: _match(labels, columns, fallback.names) for at, labels in measured.items()}
-    unknown = [measured[at][0] for at, (symbol, _) in matches.items() if not symbol]
-    recognized = 1 - len(unknown) / len(measured)
-    if kind == "expression" and recognized < _MIN_RECOGNIZED:
+    matches = [_match(labels, columns, fallback.names) for labels in rows]
+    measured, ignored = {}, []
+    for at, (labels, (_, sureness)) in enumerate(zip(rows, matches, strict=True)):
+        if sureness < 2 and _is_no_feature(_own_label(labels), kind):
+            ignored.append(_own_label(labels))
+        else:
+            measured[at] = labels
+    unknown = [labels[0] for at, labels in measured.items() if not matches[at][0]]
+    recognized = 1 - len(unknown) / len(measured) if measured else 0.0
+    if not measured or (kind == "expression" and recognized < _MIN_RECOGNIZED):
+        if any(map(is_about_patients, ignored)):
+            raise InputError(f"{label} holds clinical data, not genes. Pass it with --clinical.")
         raise InputError(
-            f"Only {recognized:.0%} of the genes in {label} are recognized; {unknown[0][:60]!r} is "
-            "not. Use human gene symbols, Entrez IDs or Ensembl IDs, not probes or row numbers. "
-            "If another column has them, name it with --gene-column."
+            f"Only {recognized:.0%} of the genes in {label} are recognized; "
+            f"{(unknown or ignored)[0][:60]!r} is not. Use human gene symbols, Entrez IDs or "
+            "Ensembl IDs, not probes or row numbers. If another column has them, name it with "
+            "--gene-column."
         )
     first_labels = [labels[0] for labels in measured.values()]
     # A table of genes holds a few miRNAs too.
     other_molecules = sum(bool(_OWN_NAME.match(x)) for x in first_labels) > len(measured) / 20
     own_names = kind != "expression" and (recognized < 0.5 or other_molecules)
-    counts = Counter(features=len(rows), samples=len(values))
+    counts = Counter(features=len(measured), samples=len(values))
     candidates = defaultdict(list)
     for at, labels in measured.items():
         symbol, sureness = (None, 0) if own_names else matches[at]
@@ -61,7 +68,12 @@ def name_features(
     positions = {name: _best(found, values) for name, found in sorted(candidates.items())}
     in_mouse_style = sum(bool(_MOUSE_STYLE.match(name)) for name in first_labels)
     mouse_style = not own_names and in_mouse_style > len(first_labels) / 2
-    return Features(positions, recognized, own_names, mouse_style, dict(counts))
+    return Features(positions, recognized, own_names, mouse_style, ignored, dict(counts))
+
+
+def _is_no_feature(label: str, kind: Kind) -> bool:
+    # A regulator of the user's own making may well be age or purity.
+    return is_summary(label) or (kind != "other" and is_about_patients(label))
 
 
 def _own_label(labels: tuple[str, ...]) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import InputError
-from ..study.accounts import Kind
 from ..study.cells import is_mostly_words
 from ..study.clinical import matching_headings
 from ..study.gene_names import GeneNames
@@ -107,7 +106,7 @@ def read_genes_in_rows(
 
 
 def read_samples_in_rows(
-    grid: Grid, labels: list[Labels], names: GeneNames, kind: Kind, hints: Hints
+    grid: Grid, labels: list[Labels], names: GeneNames, hints: Hints
 ) -> Layout:
     positions = [x.position for x in labels if x.position == 0 or _holds_no_values(grid, x)]
     patients = Patients(hints.samples)
@@ -118,10 +117,6 @@ def read_samples_in_rows(
     else:
         id_column = likely_id_column(grid, positions)
     skipped = {id_column, *(x.position for x in labels if _holds_no_values(grid, x))}
-    for at, heading in enumerate(grid.header):
-        # A regulator of the user's own making may well be age or purity.
-        if kind != "other" and headings.is_about_patients(heading):
-            skipped.add(at)
     columns = _other_columns(grid, skipped)
     rows = [
         Labels(0, row[0], [row[column] for column in columns], names)

@@ -45,7 +45,7 @@ def read_assay(grid: Grid, names: GeneNames, kind: Kind, hints: Hints) -> Assay:
     _check_not_long(grid, labels, known)
     in_rows = samples_in_rows(grid, labels, names, known, hints)
     if in_rows:
-        layout = read_samples_in_rows(grid, labels, names, kind, hints)
+        layout = read_samples_in_rows(grid, labels, names, hints)
     else:
         layout = read_genes_in_rows(grid, labels, known, hints)
 
@@ -79,7 +79,7 @@ def read_assay(grid: Grid, names: GeneNames, kind: Kind, hints: Hints) -> Assay:
         mouse_style=features.mouse_style,
         contradicted_ids=contradicted,
         not_samples=sorted(samples[at] for at in unlike),
-        ignored_columns=[x for at, x in enumerate(grid.header) if x and at not in read],
+        ignored=[x for at, x in enumerate(grid.header) if x and at not in read] + features.ignored,
         extra_header_rows=len(grid.more_headers),
     )
     return Assay(frame, features.counts, account, _sample_types(layout))

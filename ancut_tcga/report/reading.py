@@ -53,7 +53,7 @@ def _about_assay(name: str, assay: AssayAccount, matched: int | None) -> str:
         parts.append(f"{share:.0%} of the genes recognized")
     if matched is not None:
         parts.append(f"{matched:,} of the samples have expression")
-    if ignored := assay.ignored_columns + assay.not_samples:
+    if ignored := assay.ignored + assay.not_samples:
         parts.append(f"ignored {_some(ignored)}")
     title = assay_name(name)
     title = title.capitalize() if title.islower() else title

@@ -20,7 +20,7 @@ class AssayAccount(BaseModel):
     mouse_style: bool
     contradicted_ids: list[str]  # headings of IDs that disagree with the symbols, and are not used
     not_samples: list[str]  # columns or rows of numbers that are unlike the samples
-    ignored_columns: list[str]
+    ignored: list[str]  # annotations, totals and clinical variables
     extra_header_rows: int
 
 

@@ -18,7 +18,9 @@ _CODES = {
     **dict.fromkeys(("n", "nt", "nb"), NORMAL),
     **{"t": TUMOUR, "tp": "primary", "tr": "recurrent", "tm": "metastatic"},
 }
-_GROWTH = r"(?:tumou?r(?:s|al|ous)?|cancer(?:ous)?|malignant|neoplastic|\w+oma|leuka?emia)"
+_GROWTH = (
+    r"(?:tumou?r(?:s|al|ous)?|cancer(?:ous)?|malignant|neoplastic|(?!stroma)\w+oma|leuka?emia)"
+)
 _NOT_A_GROWTH = rf"nat|adjacent|(?:non|para|peri) ?{_GROWTH}|normal tissue|tissue normal"
 # The first that fits: "normal, adjacent to the primary tumour" is normal.
 _PHRASES = {

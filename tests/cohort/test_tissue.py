@@ -26,7 +26,7 @@ def typed(normal, tumour):
         ("primary", ["Primary, non-metastatic", "Primary Blood Derived Cancer", "TP"]),
         ("metastatic", ["Metastasis", "Additional Metastatic"]),
         ("recurrent", ["Recurrent Tumor", "Local recurrence"]),
-        ("", ["Abnormal", "Normal-like", "Tumor free", "N0", "Native", "Metabolic"]),
+        ("", ["Abnormal", "Normal-like", "Tumor free", "N0", "Native", "Metabolic", "Stroma"]),
     ],
 )
 def test_whole_words(kind, texts):

@@ -91,6 +91,7 @@ FORMS = {
     "Firehose": under_header(
         led_by({"Hybridization REF": joined("{s}|{e}")}), line("gene_id", *["raw_count"] * 40)
     ),
+    "a row of batches": under_header(tsv(COUNTS), line("batch", *np.resize([1, 2], 40))),
     "groups above the samples": line("group", *np.resize(["A", "B"], 40)) + tsv(COUNTS),
     "pandas' two levels": tsv(COUNTS.set_axis([IDS, ["rna"] * 40], axis=1)),
     "GCT 1.2": "#1.2\n60\t40\n" + led_by({"Name": ENSEMBL, "Description": SYMBOLS}),
@@ -217,6 +218,8 @@ def test_folder_and_swapped_files_are_refused(tmp_path):
         merged(**saved() | {"expression": tmp_path})
     with pytest.raises(InputError, match="is a matrix and not a clinical table"):
         cohort(EXPRESSION.reset_index())
+    with pytest.raises(InputError, match="holds clinical data"):
+        cohort(expression=CLINICAL.set_index("patient"))
 
 
 @pytest.mark.parametrize(
