@@ -17,7 +17,8 @@ from .cluster.stability import Resampling, assess_stability
 from .cohort.depth import level_depth
 from .cohort.merge import Criteria, merge
 from .cohort.prepared import Prepared
-from .cohort.regulators import Matrices, build_matrices
+from .cohort.regulators import Matrices, build_matrices, first_copy_number
+from .cohort.pairing import check_pairing
 from .cohort.transform import prepare_expression
 from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
@@ -115,7 +116,7 @@ def analyze_sources(settings: Settings, sources: Sources, run: Stages) -> Record
 
 def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stages) -> Prepared:
     """Merge the assays by sample, remove the sequencing depth, transform and impute."""
-    # These two are quicker than storing their results.
+    # A stage that always runs is quicker than storing its result.
     cohort = run.always("Merge by sample", merge, study=study, criteria=Criteria.of(settings))
     levelled = run.always(
         "Measure the depth",
@@ -129,7 +130,10 @@ def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stage
         observed=levelled.values,
         transform=settings.transform,
     )
-    return Prepared(names, study.notes(), cohort, levelled, expression)
+    notes, pairing = study.notes(), None
+    if (copy_number := first_copy_number(cohort.regulators, notes.kinds)) is not None:
+        pairing = run.always("Check the pairing", check_pairing, expression=expression.values, copy_number=copy_number)
+    return Prepared(names, notes, cohort, levelled, expression, pairing)
 
 
 def analyze_cohort(
@@ -146,7 +150,7 @@ def analyze_cohort(
         kinds=prepared.study.kinds,
         to_remove=cohort.to_remove,
     )
-    # Whatever is tested on these genes, in these patients, is tested without the screen's direction.
+    # Whatever is tested on these genes and patients is tested without the screen's direction.
     tested, validation = observed, None
     if cohort.survival is not None:
         tested = observed.without(screen_direction(cohort.survival, cohort.covariates))

@@ -1,63 +1,133 @@
 """A finished analysis: what users hold."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from .errors import InputError
 from .record.record import Record, read_record
 from .report.findings import summary_lines
+from .report.notebook import as_anndata, summary_html
 from .settings import Settings
 
+if TYPE_CHECKING:
+    from anndata import AnnData
+    from matplotlib.figure import Figure
 
-@dataclass(frozen=True, repr=False)
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Result:
-    """The tables, by file name (see docs/outputs.md), and what is needed to draw the report."""
+    """What `analyze` returns, and `Result.load` reads from a folder.
+
+    It shows its summary in Jupyter. Clusters count from 1, largest first. docs/outputs.md explains
+    each table and column.
+    """
 
     record: Record
 
-    @property
+    @cached_property
     def manifest(self) -> dict[str, Any]:
+        """The record of the run, as manifest.json holds it."""
         return self.record.manifest.model_dump(mode="json")
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table, by its file's name without .tsv."""
         return self.record.tables
 
     @property
     def clusters(self) -> pd.DataFrame:
+        """One row per clustered gene, by cluster and with hubs first."""
         return self.record.clusters
 
     @property
     def enrichment(self) -> pd.DataFrame:
+        """One row for every pair of cluster and GO process that was tested."""
         return self.record.enrichment
 
     @property
     def expression(self) -> pd.DataFrame:
+        """Samples x clustered genes, transformed and standardized."""
         return self.record.expression
 
     @property
     def regulated(self) -> pd.DataFrame:
+        """The part of `expression` that the regulators predict; all of it if they were not used."""
         return self.record.regulated
 
     @property
     def k(self) -> int:
+        """The number of clusters. It is 1 if no grouping is reproducible."""
         return self.record.k
 
     @property
     def settings(self) -> Settings:
+        """The settings of the run, with the preset's choices filled in."""
         return self.record.settings
 
     def __repr__(self) -> str:
         return f"<Result {self.record.manifest.cohort}: {len(self.clusters)} genes, K = {self.k}>"
 
+    def _repr_html_(self) -> str:
+        return summary_html(self.record)
+
     def summary(self) -> str:
         """The findings, warnings first, in a few plain sentences."""
         return "\n".join(summary_lines(self.record))
 
+    def genes(self, cluster: int | None = None, core: bool = True) -> list[str]:
+        """Gene symbols, with hubs first.
+
+        Parameters
+        ----------
+        cluster
+            A cluster's number, from 1, or None for all clusters.
+        core
+            True gives the core genes alone, and False every gene.
+        """
+        table = self.clusters[self.clusters.core] if core else self.clusters
+        if cluster is None:
+            return table.gene.tolist()
+        if cluster not in range(1, self.k + 1):
+            raise InputError(f"There is no cluster {cluster!r}: they count from 1 to {self.k}.")
+        return table.gene[table.cluster == cluster].tolist()
+
+    def figure(self, name: str) -> "Figure":
+        """One of the report's figures, drawn anew as a matplotlib Figure.
+
+        Parameters
+        ----------
+        name
+            "heatmap", "enrichment", "similarity", "gap", "genome", "funnel", "volcano",
+            "survival", "modes", "processes" or "representative_processes". A figure with nothing
+            to show in this result raises `InputError`.
+        """
+        from .report.figures import draw_figure
+
+        return draw_figure(self.record, name)
+
+    def to_anndata(self) -> "AnnData":
+        """The result as an AnnData of samples x clustered genes. It needs the anndata extra.
+
+        `X` is `expression`, and the layer "regulated" is `regulated`. `var` holds `clusters`.
+        `obs` holds each sample's patient, type and scores, which are also in `obsm["scores"]`.
+        `uns` holds the "cluster_summary" table, and the "manifest" as JSON.
+        """
+        return as_anndata(self.record)
+
     def save(self, folder: str | Path, overwrite: bool = False) -> Path:
-        """Write the tables, figures and report. `overwrite` replaces an earlier result only."""
+        """Write the tables, figures and report, and return the folder.
+
+        Parameters
+        ----------
+        folder
+            A folder that is new or empty. It appears whole or not at all.
+        overwrite
+            Replace an earlier result there. Files that it did not write are kept.
+        """
         from .report.saving import save_result
 
         save_result(self.record, Path(folder), overwrite)
@@ -65,4 +135,5 @@ class Result:
 
     @classmethod
     def load(cls, folder: str | Path) -> "Result":
+        """Open a result folder of this or any earlier release. Its files are not changed."""
         return cls(read_record(Path(folder)))

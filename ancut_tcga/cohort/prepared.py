@@ -6,6 +6,7 @@ from ..study.gene_names import GeneNames
 from ..study.study import StudyNotes
 from .depth import Levelled
 from .merge import Cohort
+from .pairing import PairingAccount
 from .transform import Expression
 
 
@@ -16,3 +17,4 @@ class Prepared:
     cohort: Cohort
     levelled: Levelled
     expression: Expression
+    pairing: PairingAccount | None  # None without enough copy number

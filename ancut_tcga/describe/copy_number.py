@@ -16,7 +16,7 @@ from .forward_selection import Candidates
 # Under this share of the cohort's median amplitude, scaling up would only magnify noise.
 _AMPLITUDE_FLOOR = 0.25
 # With fewer, a sample's amplitude cannot be told from its alterations.
-_MIN_CHROMOSOMES = 5
+MIN_CHROMOSOMES = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
     tests = every_place.groupby("scale").scale.transform("size") * every_place.scale.nunique()
 
     chromosomes = band_places.chromosome.to_numpy()
-    if len(set(chromosomes)) < _MIN_CHROMOSOMES:
+    if len(set(chromosomes)) < MIN_CHROMOSOMES:
         return Genome(Candidates(standardize(every_value), tests.to_numpy()), every_place)
     baseline = np.median(bands, axis=1, keepdims=True)
     heights = np.abs(bands - baseline)

@@ -12,7 +12,7 @@ def finite_matrix(values: ArrayLike, name: str) -> np.ndarray:
     try:
         # A masked cell is missing, whatever number lies under the mask.
         if isinstance(values, np.ma.MaskedArray):
-            values = values.astype(float).filled(np.nan)
+            values = np.ma.filled(values.astype(float), np.nan)
         matrix = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers only: {error}") from None
@@ -21,8 +21,8 @@ def finite_matrix(values: ArrayLike, name: str) -> np.ndarray:
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         raise InputError(
-            f"{name} has a missing (NaN or masked) or infinite value at row {row}, column {column}. "
-            "Impute or drop it first."
+            f"{name} has a missing (NaN or masked) or infinite value at row {row}, "
+            f"column {column}. Impute or drop it first."
         )
     return matrix
 

@@ -50,6 +50,7 @@ def assemble_record(
         packages={"python": platform.python_version(), **package_versions()},
         code_version=code_version(),
         reading=describe_reading(found.prepared),
+        pairing=found.prepared.pairing,
         counts=_counts(found),
         model=_model(found, settings),
         timings=run.timings,
@@ -85,6 +86,11 @@ def _counts(found: Findings) -> Counts:
         genes_screened=int(prescreen.selected.sum()),
         genes_clustered=len(found.selection.genes),
         regulator_features=features.assay.value_counts(sort=False).to_dict(),
+        own_gene_regulators=[
+            str(assay)
+            for assay, names in features.groupby("assay").feature
+            if names.isin(found.selection.genes).all()
+        ],
         regulator_values_imputed=found.matrices.imputed,
     )
 

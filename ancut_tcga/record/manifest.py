@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..cohort.pairing import PairingAccount
 from ..formats.source import Provenance
 from ..settings import Settings
 from .reading import CohortCounts, Reading
@@ -25,6 +26,7 @@ class Counts(CohortCounts):
     genes_screened: int
     genes_clustered: int
     regulator_features: dict[str, int]
+    own_gene_regulators: list[str] = []  # the assays whose features are the clustered genes
     regulator_values_imputed: dict[str, int]
 
 
@@ -67,6 +69,7 @@ class Manifest(BaseModel):
     code_version: str
     report_version: str = ""  # of the report in the folder; empty until one is drawn
     reading: Reading | None = None  # format 1 did not record it
+    pairing: PairingAccount | None = None
     counts: Counts
     model: Model
     timings: dict[str, float]

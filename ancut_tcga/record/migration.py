@@ -1,4 +1,4 @@
-"""Results of format 1, brought up to today's as they are read. Nothing stored is changed or lost."""
+"""Results of format 1, brought up to today's as they are read. Nothing stored is lost."""
 
 from typing import Any
 

@@ -39,6 +39,10 @@ class Record:
     def settings(self) -> Settings:
         return self.manifest.settings
 
+    @property
+    def chosen_by_stability(self) -> bool:
+        return self.manifest.model.gap_ceiling is not None and self.settings.preset != "paper"
+
 
 def write_record(record: Record, folder: Path) -> None:
     for name, table in record.tables.items():

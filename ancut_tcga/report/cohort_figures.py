@@ -9,7 +9,9 @@ from statsmodels.duration.survfunc import SurvfuncRight
 
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from .style import GREY, INK, cluster_legend, colour, legend_height, panel, row_labels
+from ..cluster.stability import STABLE_FROM
+from .words import permutation_p
+from .style import WIDTH, add_panel, GREY, INK, cluster_legend, colour, legend_height, panel, row_labels
 
 
 def funnel(record: Record) -> Figure:
@@ -21,8 +23,9 @@ def funnel(record: Record) -> Figure:
         ("Genes read", counts.genes_read),
         ("measured and variable", counts.genes_usable),
         ("passed the screen", counts.genes_screened),
-        ("with a GO process", counts.genes_clustered),
     ]
+    if record.settings.gene_filter == "go":
+        genes.append(("with a GO process", counts.genes_clustered))
     steps = samples + genes
     shares = [count / group[0][1] for group in (samples, genes) for _, count in group]
     rows = np.arange(len(steps)) + 0.6 * (np.arange(len(steps)) >= len(samples))
@@ -67,16 +70,29 @@ def volcano(record: Record) -> Figure | None:
 def gap_curve(record: Record) -> Figure | None:
     if (curve := record.tables.get("gap")) is None:
         return None
-    figure, axes = panel(2.9, left=0.85)
-    axes.errorbar(curve.k, curve.gap, curve.se, color=INK, marker="o", markersize=3, capsize=3)
-    axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="Number of clusters, K", ylabel="Gap")
+    if curve.stability.isna().all():
+        figure, upper = panel(2.9, left=0.85)
+        lower = upper
+    else:
+        figure, upper = panel(1.5, left=0.85, bottom=2.15)
+        lower = add_panel(figure, 0.85, 0.55, WIDTH - 1, 1.45)
+        lower.sharex(upper)
+        upper.tick_params(labelbottom=False)
+        lower.plot(curve.k, curve.stability, color=INK, marker="o", markersize=3)
+        lower.axhline(STABLE_FROM, color=INK, linewidth=0.8, linestyle="--")
+        lower.set(ylabel="Least stable\ncluster", ylim=(0, 1.05))
+    upper.errorbar(curve.k, curve.gap, curve.se, color=INK, marker="o", markersize=3, capsize=3)
+    upper.set(ylabel="Gap")
+    for axes in figure.axes:
+        axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
+    lower.xaxis.set_major_locator(MaxNLocator(integer=True))
+    lower.set(xlabel="Number of clusters, K")
     return figure
 
 
 def survival_curves(record: Record) -> Figure | None:
-    if (groups := record.tables.get("risk_groups")) is None:
+    groups, model = record.tables.get("risk_groups"), record.manifest.model
+    if groups is None or model.survival_p is None:
         return None
     figure, axes = panel(2.9, top=0.5)
     for (name, group), line in zip(groups.groupby("group"), ("-", "--"), strict=False):
@@ -92,9 +108,8 @@ def survival_curves(record: Record) -> Figure | None:
             linestyle=line,
             label=f"{name} risk (n = {len(group)})",
         )
-    model = record.manifest.model
     axes.set(ylim=(0, 1.02), xlim=(0, None), ylabel="Share without an event")
     axes.set_xlabel(f"Time ({model.survival_columns['time'][:40]})")
-    title = f"Permutation p = {model.survival_p:.2g}"
+    title = f"Permutation {permutation_p(model.survival_p, record.settings.permutations)}"
     figure.legend(loc="upper center", ncols=2, handlelength=2.2, title=title, borderpad=0)
     return figure

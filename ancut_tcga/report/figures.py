@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from ..errors import InputError
 from ..record.record import Record
 from . import cluster_figures, cohort_figures, process_figures
 from .style import save, styled
@@ -29,6 +30,13 @@ PLOTS = (
         "FDR < 0.05 against the clustered genes; a larger dot is a smaller FDR.",
     ),
     Plot(
+        "heatmap",
+        cluster_figures.heatmap,
+        "Expression of the clustered genes",
+        "Each row is a gene, ordered by cluster with hubs first, and each column a patient. Of "
+        "more than 420 genes or patients, an even selection is shown.",
+    ),
+    Plot(
         "similarity",
         cluster_figures.similarity,
         "Observed and regulated similarity",
@@ -41,7 +49,8 @@ PLOTS = (
         cohort_figures.gap_curve,
         "Choice of K",
         "How much tighter the clusters are than in data without any, with one standard error. The "
-        "shaded K is the first after which the curve gains too little.",
+        "chosen K is shaded. Where stability was measured to choose it, the lower panel shows each "
+        "K's least stable cluster, and the dashed line what it must reach.",
     ),
     Plot(
         "genome",
@@ -108,9 +117,25 @@ def draw_figures(record: Record, folder: Path) -> list[Plot]:
     drawn = []
     with styled():
         for plot in PLOTS:
-            if (record.k > 1 or not plot.compares_clusters) and (figure := plot.draw(record)):
-                if record.manifest.simulated:
-                    figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
+            if figure := _draw(plot, record):
                 save(figure, folder / plot.name)
                 drawn.append(plot)
     return drawn
+
+
+def draw_figure(record: Record, name: str) -> Figure:
+    plots = {plot.name: plot for plot in PLOTS}
+    if name not in plots:
+        raise InputError(f"There is no figure {name!r}. Choose from {', '.join(plots)}.")
+    with styled():
+        if (figure := _draw(plots[name], record)) is None:
+            raise InputError(f"This result has nothing to show in the figure {name!r}.")
+        figure.draw_without_rendering()  # tick labels take their style when they are first drawn
+    return figure
+
+
+def _draw(plot: Plot, record: Record) -> Figure | None:
+    figure = plot.draw(record) if record.k > 1 or not plot.compares_clusters else None
+    if figure and record.manifest.simulated:
+        figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
+    return figure

@@ -2,138 +2,105 @@
 
 from collections.abc import Iterator
 
-from ..cohort.survival import FEW_EVENTS
-from ..formats.source import Provenance
+import pandas as pd
+
+from ..describe.relations import MIRROR, SHADES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from .reading import reading_cautions
-from .words import ENDPOINTS, assay_name, counted, listed, percent
+from .cautions import SURVIVAL_LEVEL, cautions
+from .earlier_method import is_earlier
+from .words import ENDPOINTS, assay_name, counted, listed, percent, permutation_p
+
+_PAIRS_SHOWN = 4
+_REGIONS_SHOWN = 3
+_RELATIONS = {
+    MIRROR: "mirror images, one programme seen from both ends",
+    SHADES: "shades of one programme, and not separate ones",
+}
 
 
 def summary_lines(record: Record) -> list[str]:
-    clusters = [
-        f"  Cluster {row.cluster}: {row.name} ({row.size} genes"
-        + (f", FDR {row.best_fdr:.1g}" if row.enriched_terms else "")
-        + (f", {row.verdict})" if row.verdict != "not assessed" else ")")
-        for row in record.tables["cluster_summary"].itertuples()
-    ]
-    return [*(f"Note: {text}" for text in cautions(record)), *findings(record), *clusters]
+    notes = [f"Note: {text}" for text in cautions(record)]
+    return [*notes, *findings(record), *(_cluster_lines(record) if record.k > 1 else [])]
 
 
 def findings(record: Record) -> list[str]:
+    return [_headline(record), *_relations(record), *_survival(record), *_regulators(record)]
+
+
+def _headline(record: Record) -> str:
     m, settings = record.manifest, record.settings
-    counts, model = m.counts, m.model
-    chosen = "chosen by GAP" if settings.k == "gap" else "as set"
-    close = f"; K = {' or '.join(map(str, model.close_k))} was close" if model.close_k else ""
-    lines = [
-        f"{m.cohort}: {counts.genes_clustered:,} genes from {counts.samples_used:,} "
-        f"samples form {counted(record.k, 'cluster')} ({chosen}{close})."
-    ]
+    if settings.k != "gap":
+        chosen = "as set"
+    elif not record.chosen_by_stability:
+        chosen = "chosen by GAP"
+    else:
+        chosen = "the most that are all stable" if record.k > 1 else "K = 1"
+    if m.model.close_k:
+        chosen += f"; K = {' or '.join(map(str, m.model.close_k))} was close"
+    outcome = f"form {record.k} clusters" if record.k > 1 else "are not split"
+    return (
+        f"{m.cohort}: {m.counts.genes_clustered:,} genes from {m.counts.samples_used:,} samples "
+        f"{outcome} ({chosen})."
+    )
+
+
+def _relations(record: Record) -> Iterator[str]:
+    table = record.tables["correlations"].sort_values("r", key=abs, ascending=False)
+    for relation, meaning in _RELATIONS.items():
+        pairs = table[table.relation == relation]
+        if len(pairs) == 1:
+            (pair,) = pairs.itertuples()
+            yield (
+                f"Clusters {pair.cluster} and {pair.other} are {meaning}: their scores correlate "
+                f"at r = {pair.r:.2f}."
+            )
+        elif len(pairs):
+            yield f"By their scores, these clusters are {meaning}: {_pairs(pairs)}."
+
+
+def _pairs(pairs: pd.DataFrame) -> str:
+    shown = [f"{x.cluster} and {x.other} (r = {x.r:.2f})" for x in pairs[:_PAIRS_SHOWN].itertuples()]
+    if len(pairs) > len(shown):
+        shown.append(f"and {len(pairs) - len(shown)} more in correlations.tsv")
+    return "; ".join(shown)
+
+
+def _survival(record: Record) -> Iterator[str]:
+    counts, model, settings = record.manifest.counts, record.manifest.model, record.settings
     if counts.genes_passing_fdr:
-        lines.append(
+        yield (
             f"{counts.genes_passing_fdr:,} of {counts.genes_usable:,} genes are linked to "
             f"{ENDPOINTS[settings.endpoint]} at FDR < {FDR_LEVEL} ({counts.events} events)."
         )
-    if model.survival_p is not None and model.survival_p < 0.05:
-        lines.append(
+    if model.survival_p is not None and model.survival_p < SURVIVAL_LEVEL:
+        yield (
             "The screened genes predict survival in held-out patients "
-            f"(permutation p = {model.survival_p:.2g})."
+            f"(permutation {permutation_p(model.survival_p, settings.permutations)})."
         )
-    if model.assisted:
-        lines.append(
-            f"The regulators ({listed(map(assay_name, settings.regulator_files))}) predict "
+
+
+def _regulators(record: Record) -> Iterator[str]:
+    model, names = record.manifest.model, record.settings.regulator_files
+    if not names:
+        yield "No regulator was given, so the genes were clustered on expression alone."
+    if model.assisted and model.mean_r2 is not None:
+        yield (
+            f"The regulators ({listed(map(assay_name, names))}) predict "
             f"{percent(model.mean_r2)} of these genes' variance in held-out patients."
         )
-    if len(costs := counts.patients_lost_to_regulator) > 1 or any(costs.values()):
+    if len(costs := record.manifest.counts.patients_lost_to_regulator) > 1 or any(costs.values()):
         each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
-        lines.append(f"Patients left out for lack of a regulator: {listed(each)}.")
-    return lines
+        yield f"Patients left out for lack of a regulator: {listed(each)}."
 
 
-def cautions(record: Record) -> list[str]:
-    """What a reader must know before trusting the clusters."""
-    manifest = record.manifest
-    return [
-        *(
-            ["These data are simulated. They say nothing about any cancer."]
-            * record.manifest.simulated
-        ),
-        *_about_clusters(record),
-        *_about_survival(record),
-        *_about_inputs(record),
-        *reading_cautions(
-            manifest.reading, manifest.counts, record.tables["samples"], record.settings
-        ),
-        *unreachable(record.manifest.inputs),
-    ]
-
-
-def unreachable(inputs: list[Provenance]) -> list[str]:
-    return [
-        f"The site of the {source.name} file is down or refused it ({source.url}). The copy "
-        f"of {source.retrieved[:10]} was used, and may be out of date."
-        for source in inputs
-        if source.status == "unreachable"
-    ]
-
-
-def _about_clusters(record: Record) -> Iterator[str]:
-    model, clusters = record.manifest.model, record.tables["cluster_summary"]
-    if not model.assisted:
-        yield (
-            "The regulators did not help: they predict nothing about these genes (association "
-            f"p = {model.association_p:.2g}), so the clusters are plain NCut, "
-            "on expression alone."
-        )
-    if record.k == 1:
-        cause = "GAP chose K = 1" if record.settings.k == "gap" else "K was set to 1"
-        yield f"{cause}: the genes are not split, so there is no enrichment to test."
-    elif not clusters.enriched_terms.any():
-        yield f"No cluster is enriched for any GO process at FDR < {FDR_LEVEL}."
-    if model.gap_still_rising:
-        yield f"The gap curve still rises at K = {record.k}, the largest tried; K is not settled."
-    if len(unstable := clusters.cluster[clusters.verdict == "unstable"]):
-        subject = (
-            f"Clusters {listed(unstable)} are"
-            if len(unstable) > 1
-            else f"Cluster {listed(unstable)} is"
-        )
-        yield f"{subject} unstable: random halves of the patients group the genes otherwise."
-
-
-def _about_survival(record: Record) -> Iterator[str]:
-    counts, model = record.manifest.counts, record.manifest.model
-    if counts.events is None:
-        return
-    if not counts.genes_passing_fdr:
-        yield (
-            f"No gene passes the screen's FDR of {FDR_LEVEL}. The clusters describe co-expression, "
-            "and are no evidence about survival."
-        )
-    if model.survival_p is not None and model.survival_p >= 0.05:
-        yield (
-            "The screened genes were not shown to predict survival in held-out patients "
-            f"(permutation p = {model.survival_p:.2g})."
-        )
-    if counts.events < FEW_EVENTS:
-        yield f"With only {counts.events} events, the screen's choice of genes is uncertain."
-    metastatic = counts.samples_metastatic > counts.samples_used / 10
-    if metastatic and "entry" not in model.survival_columns:
-        yield (
-            f"{counts.samples_metastatic} samples are metastases, taken after diagnosis, and "
-            "delayed entry was not used. The screen has immortal-time bias."
-        )
-
-
-def _about_inputs(record: Record) -> Iterator[str]:
-    m, settings = record.manifest, record.settings
-    counts, profiles = m.counts, m.study.profiles
-    if "methylation" in profiles:
-        yield (
-            "Firehose picked each gene's methylation probe for its anti-correlation with "
-            "expression, so the R2 of methylation is inflated, even in held-out patients."
-        )
-    if settings.wants_z_scores and "zscores" not in profiles.get("expression", "zscores"):
-        yield "The study has no z-score profile, so its expression was standardized as it is."
-    if settings.gene_list and (absent := len(record.tables["prescreen"]) - counts.genes_screened):
-        yield f"Left out {counted(absent, 'listed gene')} with no usable expression."
+def _cluster_lines(record: Record) -> Iterator[str]:
+    regions = record.tables["regulators"]
+    for row in record.tables["cluster_summary"].itertuples():
+        facts = [counted(row.size, "gene"), f"{row.core_genes:,} core"]
+        if row.verdict != "not assessed":
+            facts.append(row.verdict)
+        line = f"  Cluster {row.cluster}: {row.name} ({', '.join(facts)})"
+        if len(own := regions.region[regions.cluster == row.cluster]):
+            line += f"; goes with {listed(own[:_REGIONS_SHOWN])}"
+        yield line

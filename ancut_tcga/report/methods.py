@@ -2,6 +2,15 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+from ..cluster.stability import STABLE_FROM
+from ..describe.copy_number import MIN_CHROMOSOMES
+from ..describe.names import MIN_COVERAGE
+from ..describe.tables import CORE_MEMBERSHIP
+from ..study.study import regulator_kind
+from .earlier_method import is_earlier
+from .measured import scale_method
+from .words import counted, permutation_p
 from ..cluster.association import PERMUTATIONS
 from ..cohort.impute import NEIGHBOURS
 from ..cohort.merge import MAX_MISSING
@@ -16,6 +25,8 @@ _SIMILARITIES = {
     "absolute": "absolute Pearson correlation",
     "gaussian": "a Gaussian kernel of Euclidean distance",
 }
+_TUMOURS = {"primary": "primary tumours", "metastatic": "metastases", "recurrent": "recurrences"}
+_VARIANCE_SCALES = {True: " of log2(x + 1)", False: " of the values as given", None: ""}
 _OBJECTIVES = {
     "regularized": "a regularized normalized cut",
     "normalized": "the sum over clusters of cut / (cut + volume)",
@@ -24,19 +35,24 @@ _OBJECTIVES = {
 
 
 def methods_paragraph(record: Record) -> str:
-    return " ".join([*_cohort(record), *_genes(record), *_clusters(record), *_checks(record)])
+    parts = (_cohort, _genes, _regulation, _clusters, _choice_of_k, _description, _checks)
+    return " ".join(sentence for part in parts for sentence in part(record))
 
 
 def _cohort(record: Record) -> Iterator[str]:
     m, s = record.manifest, record.settings
-    source = m.study.title or m.cohort
-    limits = [*([" or ".join(s.sample_types) + " tumours"] * bool(s.sample_types)), *s.where]
+    assays = listed(["expression", *map(assay_name, s.regulator_files)])
     yield (
-        f"We analysed {m.counts.samples_used} samples of {source}, one tumour per patient, "
-        f"with {listed(['expression', *map(assay_name, s.regulator_files)])}"
-        + (f", restricted to {listed(limits)}." if limits else ".")
+        f"We analysed {m.counts.samples_used} samples of {m.study.title or m.cohort}, one tumour "
+        f"per patient, with {assays}."
     )
-    if m.counts.expression.samples_scaled_as_read_counts:
+    limits = [f"{' or '.join(s.sample_types)} tumours"] if s.sample_types else []
+    if limits or s.where:
+        yield f"The cohort was restricted to {listed([*limits, *s.where])}."
+    yield from _tumour_types(record.tables["samples"])
+    if m.reading and m.reading.depth.scaled:
+        yield scale_method(m.reading.depth)
+    elif m.counts.expression.samples_scaled_as_read_counts:
         yield "Read counts were scaled by each sample's median ratio."
     yield (
         f"Features, then samples, with over {MAX_MISSING:.0%} missing values were dropped, as were "
@@ -44,110 +60,176 @@ def _cohort(record: Record) -> Iterator[str]:
     )
     if s.transform == "ranks":
         yield "Each gene's expression was replaced by the normal scores of its ranks."
-    yield f"Missing values were imputed from the {NEIGHBOURS} nearest features."
+    if m.counts.expression.values_imputed or any(m.counts.regulator_values_imputed.values()):
+        yield f"Missing values were imputed from the {NEIGHBOURS} nearest features."
+
+
+def _tumour_types(samples: pd.DataFrame) -> Iterator[str]:
+    counts = samples.type[samples.used].value_counts()
+    words = {kind: _TUMOURS.get(kind, "of unknown type") for kind in counts.index}
+    if len(counts) > 1:
+        yield f"Of the samples, {listed(f'{n} were {words[kind]}' for kind, n in counts.items())}."
+    elif counts.index[0] in _TUMOURS:
+        yield f"All of the samples were {words[counts.index[0]]}."
 
 
 def _genes(record: Record) -> Iterator[str]:
     m, s = record.manifest, record.settings
-    counts, entry = m.counts, m.model.survival_columns.get("entry")
-    kept = f"{counts.genes_screened:,}"
+    kept = f"{m.counts.genes_screened:,}"
     if s.gene_list:
         yield f"We took {kept} genes from a list."
     elif s.screen == "variance":
-        yield f"We kept the {kept} genes with the highest variance on a log scale."
+        scale = _VARIANCE_SCALES[m.model.variance_of_logs]
+        yield f"We kept the {kept} genes with the highest variance{scale}."
     else:
         columns = m.model.survival_columns
         outcome = "survival" if s.time_column else ENDPOINTS[s.endpoint]
+        details = [f"{columns['time']} and {columns['event']}", f"{m.counts.events} events"]
+        details.append("Efron ties")
+        if "entry" in columns:
+            details.append(f"delayed entry at {columns['entry']}")
+        if s.covariates:
+            details.append(f"adjusted for {listed(s.covariates)}")
         yield (
-            f"We kept the {kept} of {counts.genes_usable:,} genes with the smallest Wald p in "
-            f"one-gene Cox models of {outcome} ({columns['time']} and {columns['event']}; "
-            f"{counts.events} events; Efron ties"
-            + (f"; delayed entry at {entry}" if entry else "")
-            + (f"; adjusted for {listed(s.covariates)})." if s.covariates else ").")
+            f"We kept the {kept} of {m.counts.genes_usable:,} genes with the smallest Wald p in "
+            f"one-gene Cox models of {outcome} ({'; '.join(details)})."
         )
-    evidence = f"; evidence {listed(s.evidence)} only" if s.evidence else ""
-    evidence += f"; without {listed(s.exclude_evidence)} evidence" if s.exclude_evidence else ""
-    yield (
-        f"Of these, {counts.genes_clustered:,} had a Gene Ontology biological process (release "
-        f"{m.go_release}{evidence}) and were clustered."
-    )
+    if s.gene_filter == "go":
+        yield (
+            f"Of these, {m.counts.genes_clustered:,} had a Gene Ontology biological process "
+            f"({_go_release(record)}) and were clustered."
+        )
+    else:
+        yield f"All were clustered, with or without a Gene Ontology process ({_go_release(record)})."
+    matrices = "expression and regulators" if s.regulator_files else "expression"
     if s.regress_out:
-        yield f"We first regressed {listed(s.regress_out)} out of expression and regulators."
+        yield f"We first regressed {listed(s.regress_out)} out of {matrices}."
+    if m.model.screen_direction != "ignored":
+        when = "Before clustering and testing"
+        if m.model.screen_direction == "checks":
+            when = "For the tests and the stability analysis, but not for the clustering"
+        yield (
+            f"{when}, the direction that the screen selects on (the martingale residuals of the "
+            f"Cox model without genes) was projected out of {matrices}."
+        )
+
+
+def _go_release(record: Record) -> str:
+    s, parts = record.settings, [f"release {record.manifest.go_release}"]
+    if s.evidence:
+        parts.append(f"evidence {listed(s.evidence)} only")
+    if s.exclude_evidence:
+        parts.append(f"without {listed(s.exclude_evidence)} evidence")
+    return "; ".join(parts)
+
+
+def _regulation(record: Record) -> Iterator[str]:
+    m, model = record.manifest, record.manifest.model
+    if model.association_p is None:
+        return
+    regulators = []
+    for name, count in m.counts.regulator_features.items():
+        if name in m.counts.own_gene_regulators:
+            regulators.append(f"the {assay_name(name)} of {count:,} of the clustered genes")
+        else:
+            regulators.append(counted(count, f"{assay_name(name)} feature"))
+    tuned = "lambda" if record.settings.alpha != "cv" else "both"
+    yield (
+        f"The regulators were {listed(regulators)}. Each gene's expression was regressed on them "
+        f"by an elastic net (alpha = {model.alpha:g}, lambda = {model.penalty:.3g}; {tuned} by "
+        f"{FOLDS}-fold cross-validation), and the joint association was tested with "
+        f"{PERMUTATIONS} permutations ({permutation_p(model.association_p, PERMUTATIONS)})."
+    )
+    if not model.assisted:
+        yield "As they predicted nothing, the clustering did not use them."
 
 
 def _clusters(record: Record) -> Iterator[str]:
-    m, s = record.manifest, record.settings
-    model, features = m.model, sum(m.counts.regulator_features.values())
+    model, s = record.manifest.model, record.settings
+    name = "ANCut" if model.assisted else "the cut of ANCut, on expression alone"
+    search = "local search from many starts"
+    if s.search == "annealing":
+        search = f"simulated annealing (B = {s.annealing_steps:,}, L = {s.annealing_coefficient:g})"
     yield (
-        f"Expression was regressed on {features:,} regulators by an elastic net (alpha = "
-        f"{model.alpha:g}, lambda = {model.penalty:.3g}; {FOLDS}-fold cross-validation), and "
-        f"their joint association tested with {PERMUTATIONS} permutations "
-        f"(p = {model.association_p:.2g})."
-    )
-    name = "ANCut (Teran Hidalgo et al. 2017)" if model.assisted else "NCut, without regulators"
-    annealing = f"simulated annealing (B = {s.annealing_steps:,}, L = {s.annealing_coefficient:g})"
-    yield (
-        f"Genes were clustered by {name}, with {_SIMILARITIES[s.similarity]} as the similarity, "
-        f"minimizing {_OBJECTIVES[s.objective]} by "
-        f"{annealing if s.search == 'annealing' else 'local search from many starts'}."
+        f"Genes were clustered by {name} (Teran Hidalgo et al. 2017), with "
+        f"{_SIMILARITIES[s.similarity]} as the similarity, minimizing {_OBJECTIVES[s.objective]} "
+        f"by {search}."
     )
     if s.objective == "regularized" and model.assisted:
         yield (
             "Half of the cut was taken in the expression that the regulators did not predict; "
             f"the regulated similarity had weight {model.regulated_weight:.2f} in the volume."
         )
-    if s.k == "gap":
-        yield (
-            f"K = {record.k} was chosen from 1 to {record.tables['gap'].k.max()} by the GAP "
-            f"statistic (Tibshirani et al. 2001), with {s.gap_references} reference sets."
-        )
-    else:
+
+
+def _choice_of_k(record: Record) -> Iterator[str]:
+    m, s = record.manifest, record.settings
+    if s.k != "gap":
         yield f"K was set to {record.k}."
+        return
+    statistic = (
+        f"GAP statistic (Tibshirani et al. 2001; K from 1 to {record.tables['gap'].k.max()}, "
+        f"{s.gap_references} reference sets)"
+    )
+    if is_earlier(m) and s.objective == "regularized":
+        yield (
+            f"K = {record.k} was the first at which the {statistic} rose by less than one "
+            "standard error, or by less than 3% of its whole rise."
+        )
+    elif not record.chosen_by_stability or m.model.gap_ceiling == 1:
+        yield f"The {statistic} chose K = {record.k}."
+    else:
+        ceiling = f"The {statistic} set a ceiling of K = {m.model.gap_ceiling}."
+        stable = (
+            f"every cluster was stable (a mean Jaccard index of {STABLE_FROM} or more with its "
+            "best match in random halves of the patients)"
+        )
+        if record.k > 1:
+            yield f"{ceiling} We took K = {record.k}, the largest up to it at which {stable}."
+        else:
+            yield f"{ceiling} There was no K up to it at which {stable}, so K was 1."
+
+
+def _description(record: Record) -> Iterator[str]:
+    m, s = record.manifest, record.settings
+    if record.k > 1:
+        yield (
+            f"Processes with at least {MIN_TERM_GENES} clustered genes, propagated by is_a and "
+            "part_of, were tested by one-sided hypergeometric tests against the clustered genes "
+            "that have any process, with Benjamini-Hochberg adjustment over all pairs of cluster "
+            "and process."
+        )
+    yield "A cluster's score is the first principal component of its genes."
+    if is_earlier(m):
+        yield "Each regulator was correlated with each score, without allowing for the others."
+        return
+    stays = f", and stay with it in {STABLE_FROM:.0%} of the halves" if m.model.halves else ""
+    yield f"Core genes correlate with their cluster's score at {CORE_MEMBERSHIP} or more{stays}."
+    if record.k > 1:
+        yield (
+            "A cluster was named for a specific process that is enriched against all expressed "
+            f"genes and covers {MIN_COVERAGE:.0%} more of it than by chance, or else for its hubs."
+        )
+    if s.regulator_files:
+        yield (
+            "Regulators of each score were chosen by forward selection among all features of each "
+            "assay, with Bonferroni adjustment, and are reported given one another."
+        )
+    if any(regulator_kind(name) == "copy number" for name in s.regulator_files):
+        yield (
+            "For copy number, the candidates were the autosomes' arms, bands and genes. Where the "
+            f"data span {MIN_CHROMOSOMES} chromosomes, each sample was first centred and divided "
+            "by its amplitude, and a region had to pass with and without that as a covariate."
+        )
 
 
 def _checks(record: Record) -> Iterator[str]:
     m, s = record.manifest, record.settings
-    yield (
-        f"Processes with at least {MIN_TERM_GENES} clustered genes, propagated by is_a and "
-        "part_of, were tested by one-sided hypergeometric tests against the clustered genes, with "
-        "Benjamini-Hochberg adjustment over all pairs of cluster and process."
-    )
-    if s.subsamples:
-        yield f"Stability was assessed on {s.subsamples} random halves of the patients."
+    if m.model.halves and record.k > 1:
+        yield f"Stability was assessed on {m.model.halves} random halves of the patients."
     if m.model.survival_p is not None:
         yield (
             f"Prediction of survival was assessed by repeating an unadjusted score-test screen in "
             f"{FOLDS} cross-validation folds, against {s.permutations} permutations."
         )
     yield f"We used ancut-tcga {m.packages['ancut-tcga']} with seed {s.seed}."
-
-
-def departures(record: Record) -> list[str]:
-    """Each way in which this run differs from the paper's analysis."""
-    s, model = record.settings, record.manifest.model
-    paper_samples = s.sample_types == ["metastatic"] and [x.upper() for x in s.where] == [
-        "RACE=WHITE"
-    ]
-    candidates = {
-        "The paper took the metastatic samples of white patients.": not paper_samples,
-        "The paper used z-scores as they are, not ranks.": s.transform != "none",
-        "The paper screened by overall survival.": not s.needs_survival or s.endpoint != "OS",
-        "The paper's screen kept 1,000 genes.": s.top_genes != 1000 or bool(s.gene_list),
-        "The paper counted survival from diagnosis, without delayed entry.": (
-            "entry" in model.survival_columns
-        ),
-        "The paper adjusted for no clinical variable.": bool(s.covariates or s.regress_out),
-        "The paper kept 382 genes with GO terms, by a rule that it does not state.": True,
-        "The paper's only regulator was copy number.": list(s.regulator_files) != ["cna"],
-        "The paper cross-validated alpha.": s.alpha != "cv",
-        "The paper used the regulators without testing them.": not model.assisted,
-        "The paper's similarity was inverse Euclidean distance.": s.similarity != "euclidean",
-        "The paper minimized cut / volume, which favours clusters of equal size, with the cut in "
-        "the observed and the volume in the regulated similarity.": s.objective != "published",
-        "The paper searched by one run of simulated annealing.": s.search != "annealing",
-        "The paper chose K by GAP.": s.k != "gap",
-        "The paper's GAP rule had no floor; here a further cluster must add 3% of the curve's "
-        "rise.": s.k == "gap" and s.objective == "regularized",
-        "The paper described the clusters' processes without testing them.": True,
-    }
-    return [text for text, differs in candidates.items() if differs]

@@ -1,5 +1,7 @@
 """Figures of GO processes."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from ..gene_sets.processes import MODES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from .style import INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, row_labels
+from .style import Picture, INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, row_labels
 
 _DOT_PLOT_TERMS = 16
 _REPRESENTATIVE_PROCESSES = 10
@@ -70,7 +72,7 @@ def term_dots(record: Record) -> Figure | None:
 def functional_modes(record: Record) -> Figure | None:
     if record.tables["processes"].empty:
         return None
-    figure = Figure((WIDTH, 3.6))
+    figure = Picture((WIDTH, 3.6))
     methods = record.tables["modes"].groupby("method", sort=False)
     for left, (method, table) in zip((0.75, 2.9), methods, strict=True):
         axes, shares = add_panel(figure, left, 0.55, 2, 2.25), table.iloc[:, 2:].to_numpy()
@@ -85,7 +87,7 @@ def functional_modes(record: Record) -> Figure | None:
                 label=label,
             )
         axes.set(
-            title=method, xlabel="Cluster", ylim=(0, 1), yticks=[0, 0.5, 1] if left < 1 else []
+            title=textwrap.fill(method, 22), xlabel="Cluster", ylim=(0, 1), yticks=[0, 0.5, 1] if left < 1 else []
         )
         axes.set_xticks(range(1, record.k + 1, 1 + record.k // 11))
         axes.tick_params(labelsize=9)

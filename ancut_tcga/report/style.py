@@ -1,5 +1,6 @@
 """One look for every figure: sizes that read on a phone, and colour-blind safe colours."""
 
+import io
 import textwrap
 import threading
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 WIDTH = 5.0
+_SCREEN_DPI = 120
 GREY, INK = "#BBBBBB", "#222222"
 # Paul Tol's muted scheme, and a dark grey.
 _PALETTE = (
@@ -39,6 +41,15 @@ _SETTINGS: dict[Any, Any] = {
 _lock = threading.Lock()
 
 
+class Picture(Figure):
+    """A figure that shows itself in Jupyter, also where pyplot has not been imported."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=_SCREEN_DPI)
+        return image.getvalue()
+
+
 def colour(cluster: int) -> str:
     """For clusters from 1. Past ten, the colours come round again, paler."""
     turn, position = divmod(cluster - 1, len(_PALETTE))
@@ -57,7 +68,7 @@ def panel(
     height: float, left: float = 0.7, bottom: float = 0.55, top: float = 0.15, right: float = 0.15
 ) -> tuple[Figure, Axes]:
     """A plot area of `height`, with margins, all in inches. Automatic layout doubles the time."""
-    figure = Figure((WIDTH, bottom + height + top))
+    figure = Picture((WIDTH, bottom + height + top))
     return figure, add_panel(figure, left, bottom, WIDTH - left - right, height)
 
 

@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import math
 from typing import Any
 
 from ..study.study import regulator_kind
@@ -29,3 +30,14 @@ def listed(items: Any) -> str:
 def percent(share: float) -> str:
     """A held-out R2 below zero explains nothing."""
     return f"{max(share, 0):.0%}"
+
+
+def permutation_p(p: float, permutations: int) -> str:
+    """At the floor, all that is known is a bound."""
+    floor = 1 / (permutations + 1)
+    return f"p {'<=' if p < 1.5 * floor else '='} {p:.2g}"
+
+
+def rounded_down(value: float) -> str:
+    """Two decimals, so that a value just under a bound does not seem to reach it."""
+    return f"{math.floor(value * 100 + 1e-9) / 100:.2f}"

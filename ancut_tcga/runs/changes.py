@@ -7,6 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from ..report.earlier_method import method_changes
 
 _SHOWN = 8
 
@@ -21,7 +22,9 @@ def describe_changes(before: Record, after: Record) -> list[str]:
         for kind, names in (("sources", sources), ("settings", settings))
         if names
     ]
-    if old.code_version != new.code_version:
+    if changed_method := method_changes(old):
+        lines += changed_method
+    elif old.code_version != new.code_version:
         lines.append("The code or its libraries changed.")
     lines.append(_gained_and_lost("Samples", before.expression.index, after.expression.index))
     lines.append(
