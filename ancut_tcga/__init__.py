@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .store.places import house_the_libraries
+
 if TYPE_CHECKING:
     from .analysis import analyze
     from .cluster.estimator import ANCut
@@ -36,6 +38,8 @@ _HOMES = {
     "cut_score": ".cluster.partition",
     "partition": ".cluster.partition",
 }
+
+house_the_libraries()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,8 +1,5 @@
 """The command line. Heavy imports wait inside the commands, so that `--help` is instant."""
 
-import atexit
-import gc
-import logging
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +13,7 @@ from ancut_tcga.settings import Settings, explain
 from ancut_tcga.sources import tcga
 
 from . import launch
+from .process import prepare_process
 
 app = App(
     name="ancut-tcga",
@@ -199,7 +197,7 @@ def list_cache() -> None:
     cache = Cache.from_environment()
     entries = cache.entries()
     for entry in entries:
-        name = f"{entry.path.parent.name}/{entry.path.name.split('.')[0][:48]}"
+        name = f"{entry.path.parent.name}/{entry.path.name.lstrip('.').split('.')[0][:48]}"
         print(f"{entry.size / 1e6:9.1f} MB  unused for {entry.idle_days:3.0f} days  {name}")
     print(f"{sum(entry.size for entry in entries) / 1e6:9.1f} MB  in {cache.root}")
 
@@ -221,19 +219,8 @@ def prune(*, days: float = 30) -> None:
     print(f"Deleted {len(deleted)} files, {sum(entry.size for entry in deleted) / 1e6:.1f} MB.")
 
 
-def _show_progress() -> None:
-    """On standard output, which leaves standard error to errors."""
-    logger = logging.getLogger("ancut_tcga")
-    logger.addHandler(logging.StreamHandler(sys.stdout))
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
-
-
 def main() -> None:
-    _show_progress()
-    # The libraries make millions of lasting objects, which the collector would keep walking.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    prepare_process()
     try:
         app(exit_on_error=False, print_error=False)
     except CycloptsError as error:

@@ -24,9 +24,10 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
     if options.dask:
         raise InputError("--dask runs through Prefect. Leave out --no-prefect.")
     from ancut_tcga.runs import batch
+    from ancut_tcga.runs.workers import Workers
 
-    run_all = partial(batch.run_locally, batch.workers_within(options.memory, settings.top_genes))
-    outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), run_all)
+    with Workers(batch.workers_within(options.memory, settings.top_genes)) as workers:
+        outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), workers.run_all)
     if outcome.failures:
         raise outcome.error()
     return outcome.text

@@ -9,7 +9,6 @@ import prefect
 from prefect.client.schemas.filters import FlowFilter, FlowRunFilter
 from prefect.schedules import Cron, Schedule
 from prefect.states import Crashed
-from prefect.types.entrypoint import EntrypointType
 
 from ancut_tcga.errors import InputError
 from ancut_tcga.settings import Settings
@@ -17,6 +16,7 @@ from ancut_tcga.sources.inputs import cohort_name
 from ancut_tcga.store.cache import slug
 
 from .pipelines import analysis_flow, batch_flow, simulation_flow
+from .prefect_internals import module_entry_point
 from .server import server_with_ui
 
 _POLL_SECONDS = 3
@@ -79,10 +79,9 @@ def _schedule(settings: Settings, cron: str, timezone: str) -> Schedule:
 def _deployment(
     flow: Any, name: str, parameters: dict[str, Any], schedules: list[Schedule] | None = None
 ) -> Any:
-    # The default entry point is a file path, which does not exist for an installed wheel.
     return flow.to_deployment(
         name,
         parameters=parameters,
         schedules=schedules or [],
-        entrypoint_type=EntrypointType.MODULE_PATH,
+        entrypoint_type=module_entry_point(),
     )

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -21,6 +21,7 @@ from prefect.settings import (
 from ancut_tcga.errors import ExpectedError, InputError
 
 from .addresses import is_loopback
+from .prefect_internals import TEMPORARY_SERVER, flush_logs_and_events
 
 _START_SECONDS = 180
 _STOP_SECONDS = 15
@@ -65,7 +66,7 @@ def server_for_one_run(meanwhile: Callable[[], object]) -> Iterator[None]:
                 yield
                 return
     password = f"ancut:{secrets.token_hex()}"
-    environment = {"PREFECT__SERVER_EPHEMERAL": "1", "PREFECT_SERVER_API_AUTH_STRING": password}
+    environment = TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password}
     with _started("127.0.0.1", 0, password, environment, meanwhile):
         yield
 
@@ -85,7 +86,11 @@ def server_with_ui(host: str, port: int) -> Iterator[str]:
             "Set PREFECT_SERVER_API_AUTH_STRING=user:password."
         )
     # A relative address keeps the UI on whatever host and port the browser used.
-    with _started(host, port, password, {"PREFECT_SERVER_UI_API_URL": "/api"}) as address:
+    environment = {"PREFECT_SERVER_UI_API_URL": "/api"}
+    if not settings.server.ui.static_directory:
+        # Prefect unpacks the UI into its own installation, which may be read-only.
+        environment["PREFECT_SERVER_UI_STATIC_DIRECTORY"] = str(_home() / "ancut-tcga-ui")
+    with _started(host, port, password, environment) as address:
         _announcement().write_text(f"{address}/api")
         try:
             yield address
@@ -109,43 +114,47 @@ def _started(
         ) from None
     address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{listener.getsockname()[1]}"
     log = _home() / "ancut-tcga-server.log"
-    # Two servers that create one database at once would both fail.
-    with FileLock(_home() / "ancut-tcga-server.lock"):
-        with listener, log.open("a") as output:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.server_app", str(listener.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                pass_fds=[listener.fileno()],
-                env=os.environ | environment,
-                start_new_session=True,  # Ctrl-C must stop the runs first, and the server last
+    with ExitStack() as running:
+        # Two servers that create one database at once would both fail.
+        with FileLock(_home() / "ancut-tcga-server.lock"):
+            with listener:
+                process = _spawn(listener, log, environment)
+            running.callback(_stop, process)
+            meanwhile()
+            _wait_until_up(address, log)
+        running.enter_context(
+            temporary_settings(
+                {PREFECT_API_URL: f"{address}/api", PREFECT_API_AUTH_STRING: password}
             )
-        meanwhile()
-        try:
-            # The socket is already listening, so this waits until the server has started.
-            httpx.get(f"{address}/api/health", timeout=_START_SECONDS, trust_env=False)
-        except httpx.HTTPError:
-            process.kill()
-            raise ExpectedError(f"The Prefect server did not start. See {log}") from None
+        )
+        running.callback(flush_logs_and_events, _STOP_SECONDS)
+        yield address
+
+
+def _spawn(
+    listener: socket.socket, log: Path, environment: dict[str, str]
+) -> subprocess.Popen[bytes]:
+    with log.open("a") as output:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.server_app", str(listener.fileno())],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            pass_fds=[listener.fileno()],
+            env=os.environ | environment,
+            start_new_session=True,  # Ctrl-C must stop the runs first, and the server last
+        )
+
+
+def _wait_until_up(address: str, log: Path) -> None:
     try:
-        with temporary_settings(
-            {PREFECT_API_URL: f"{address}/api", PREFECT_API_AUTH_STRING: password}
-        ):
-            try:
-                yield address
-            finally:
-                _flush()
-    finally:
-        with suppress(subprocess.TimeoutExpired):
-            process.communicate(timeout=_STOP_SECONDS)
-        process.kill()
+        # The socket is already listening, so this waits until the server has started.
+        httpx.get(f"{address}/api/health", timeout=_START_SECONDS, trust_env=False)
+    except httpx.HTTPError:
+        raise ExpectedError(f"The Prefect server did not start. See {log}") from None
 
 
-def _flush() -> None:
-    """Prefect sends logs and events in the background, and would outlast the server."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-
-    APILogWorker.drain_all(timeout=_STOP_SECONDS)
-    EventsWorker.drain_all(timeout=_STOP_SECONDS)
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with suppress(subprocess.TimeoutExpired):
+        process.communicate(timeout=_STOP_SECONDS)  # which closes its standard input
+    process.kill()

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .addresses import is_loopback
+from .prefect_internals import server_application
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -51,11 +52,10 @@ def guarded(app: App, has_password: bool) -> App:
 
 def main(descriptor: int) -> None:
     import uvicorn
-    from prefect.server.api.server import create_app
     from prefect.settings import get_current_settings
 
     has_password = get_current_settings().server.api.auth_string is not None
-    app = guarded(create_app(final=True), has_password)
+    app = guarded(server_application(), has_password)
     config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3, interface="asgi3")
     server = uvicorn.Server(config)
 

@@ -1,5 +1,6 @@
 """Stages as Prefect tasks, and failures as states that carry their clear message."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from prefect import Task, get_client
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
+from prefect.exceptions import TerminationSignal
 from prefect.runtime import flow_run
 from prefect.states import Crashed, Failed, State
 
@@ -41,7 +43,7 @@ class Tasks:
 
         self.count += 1
         # Prefect formats a run's name, and refuses these characters in a task's.
-        plain = name.translate(dict.fromkeys(map(ord, "{}/%&<>"), "_"))
+        plain = re.sub("[{}/%&<>]", "_", name)
         stage.__name__ = plain  # what the Dask dashboard shows
         return Task(stage, plain, task_run_name=plain, cache_policy=NO_CACHE, persist_result=False)
 
@@ -55,8 +57,8 @@ def recorded_tasks() -> Iterator[Tasks]:
     tasks = Tasks()
     try:
         yield tasks
-    except KeyboardInterrupt:
-        tasks.count = 0
+    except (KeyboardInterrupt, TerminationSignal):
+        tasks.count = 0  # some will never finish
         raise
     finally:
         _wait_for_records(tasks.count)
@@ -67,13 +69,12 @@ def _wait_for_records(count: int) -> None:
     deadline = time.monotonic() + _RECORD_WAIT_SECONDS
     with get_client(sync_client=True) as client:
         while True:
-            pages = range(0, count + 1, _PAGE)
-            runs = [
-                x for at in pages for x in client.read_task_runs(flow_run_filter=ours, offset=at)
-            ]
+            runs = []
+            for offset in range(0, count + 1, _PAGE):
+                runs += client.read_task_runs(flow_run_filter=ours, offset=offset)
             unfinished = [run for run in runs if not (run.state and run.state.is_final())]
             if len(runs) - len(unfinished) >= count or time.monotonic() > deadline:
                 break
             time.sleep(0.1)
-        for run in unfinished:  # its worker died, and another ran the task again
+        for run in unfinished:  # it was interrupted, or its worker died and another ran it again
             client.set_task_run_state(run.id, Crashed(message="The worker was lost."), force=True)

@@ -1,29 +1,44 @@
 import gzip
 import os
 import shutil
+import socket
+import tempfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from ancut_tcga import analyze
+import ancut_tcga
 from ancut_tcga.sources import demo
-from support import Site, free_port, small_archive
+from support import Site, small_archive
+
+USERS_SETTINGS = (
+    *("PREFECT_", "DASK_", "ANCUT_TCGA_", "XDG_", "MPL", "MATPLOTLIBRC", "NETRC"),
+    *("COLUMNS", "LINES", "FORCE_COLOR", "TTY_"),
+)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def isolated(tmp_path_factory):
-    """No test reaches a real site, the user's cache, or the user's Prefect."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("PREFECT_API")]:
+def pytest_configure(config):
+    """No test reaches a real site, or sees the user's cache, home folder, proxy or Prefect.
+
+    This runs before the tests are imported, since Prefect and matplotlib read settings on import.
+    """
+    patch, scratch = pytest.MonkeyPatch(), tempfile.TemporaryDirectory(prefix="ancut-tests-")
+    # A port that is held but not listened on refuses every connection, and no one else gets it.
+    closed = socket.socket()
+    closed.bind(("127.0.0.1", 0))
+    for cleanup in (patch.undo, scratch.cleanup, closed.close):
+        config.add_cleanup(cleanup)
+    for name in set(os.environ) - {"ANCUT_TCGA_TEST_DATA"}:
+        if name.startswith(USERS_SETTINGS) or name.lower().endswith("_proxy"):
             patch.delenv(name)
-        for site in ("DATAHUB", "GO", "HGNC", "XENA"):
-            patch.setenv(f"ANCUT_TCGA_{site}_URL", f"http://127.0.0.1:{free_port()}")
-        patch.setenv("ANCUT_TCGA_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect")))
-        patch.setenv("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
-        patch.setenv("DO_NOT_TRACK", "1")
-        yield
+    for site in ("DATAHUB", "GO", "HGNC", "XENA", "MSIGDB"):
+        patch.setenv(f"ANCUT_TCGA_{site}_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+    patch.setenv("HOME", scratch.name)
+    patch.setenv("ANCUT_TCGA_CACHE", f"{scratch.name}/cache")
+    patch.setenv("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
+    patch.setenv("DO_NOT_TRACK", "1")
+    patch.setenv("no_proxy", "*")
 
 
 @pytest.fixture(autouse=True)
@@ -53,9 +68,33 @@ def site(monkeypatch, cold_cache):
     server.stop()
 
 
+@pytest.fixture
+def plain_report(monkeypatch):
+    """Saves results with a token report, for tests of folders: figures take seconds to draw."""
+
+    def write_report(record, folder):
+        (folder / "figures").mkdir()
+        (folder / "figures" / f"k{record.k}.png").write_text("figure")
+        (folder / "report.html").write_text(f"<html>{record.manifest.key}</html>")
+
+    monkeypatch.setattr("ancut_tcga.report.saving.write_report", write_report)
+
+
+@pytest.fixture
+def snapshot():
+    """Everything under a folder: each file's bytes, each link's target, and None for a folder."""
+
+    def content(path):
+        if path.is_symlink():
+            return path.readlink()
+        return path.read_bytes() if path.is_file() else None
+
+    return lambda root: {str(x.relative_to(root)): content(x) for x in Path(root).rglob("*")}
+
+
 @pytest.fixture(scope="session")
 def demo_result():
-    return analyze("demo")
+    return ancut_tcga.analyze("demo")
 
 
 @pytest.fixture(scope="session")

@@ -1,22 +1,25 @@
 """Result folders: they appear whole or not at all, and replace nothing unless asked to."""
 
 import json
-import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from ..errors import InputError
+from ..formats.source import Provenance
+from ..store.places import can_write
+from ..store.update import is_empty, settle, updating
+from ..store.whole import whole
 from .manifest import FORMAT_VERSION, Manifest
 from .migration import upgrade_manifest
-
-MANIFEST = "manifest.json"
+from .overwriting import MANIFEST, check_inputs_survive, replace_files, written_files
 
 
 def read_manifest(folder: Path) -> Manifest:
     try:
+        settle(folder)
         stored = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         if stored["format_version"] <= FORMAT_VERSION:
             return Manifest.model_validate(upgrade_manifest(stored))
@@ -29,20 +32,26 @@ def write_manifest(manifest: Manifest, folder: Path) -> None:
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
-def check_destination(folder: Path, overwrite: bool) -> None:
+def check_destination(folder: Path, overwrite: bool, inputs: Sequence[Provenance] = ()) -> None:
     if not folder.exists():
         parent = next(path for path in folder.absolute().parents if path.exists())
         if not parent.is_dir():
             raise InputError(f"Cannot make {folder}: {parent} is a file. Choose another --out.")
-    elif Path.cwd().is_relative_to(folder.resolve()):
+        if not can_write(folder.resolve()):
+            raise InputError(f"Cannot make {folder}: {parent} is read-only. Choose another --out.")
+        return
+    if Path.cwd().is_relative_to(folder.resolve()):
         raise InputError(f"{folder} is or holds the current folder. Choose a new one with --out.")
-    elif not folder.is_dir() or any(folder.iterdir()):
-        if not overwrite:
-            raise InputError(
-                f"{folder} already exists. Choose another --out, or pass --overwrite to replace "
-                "an earlier result."
-            )
-        read_manifest(folder)  # only a result of ours is ever replaced
+    settle(folder)
+    if folder.is_dir() and is_empty(folder):
+        return
+    if not overwrite:
+        raise InputError(
+            f"{folder} already exists. Choose another --out, or pass --overwrite to replace "
+            "an earlier result."
+        )
+    read_manifest(folder)  # only a result of ours is ever replaced
+    check_inputs_survive(folder, inputs)
 
 
 def timestamped(parent: Path) -> Path:
@@ -51,21 +60,22 @@ def timestamped(parent: Path) -> Path:
 
 
 @contextmanager
-def whole_folder(folder: Path, overwrite: bool = False) -> Iterator[Path]:
-    """A hidden folder to fill, which takes the name `folder` only if all goes well."""
-    check_destination(folder, overwrite)
+def whole_folder(
+    folder: Path, overwrite: bool = False, inputs: Sequence[Provenance] = ()
+) -> Iterator[Path]:
+    """A hidden folder to fill, whose files appear in `folder` only if all goes well.
+
+    With `overwrite`, they replace those that an earlier result wrote there, and no others.
+    """
+    check_destination(folder, overwrite, inputs)
     folder = folder.resolve()
-    draft, replaced = (
-        folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}.{state}")
-        for state in ("partial", "replaced")
-    )
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        check_destination(folder, overwrite)
-        if overwrite and folder.exists():
-            folder.rename(replaced)
-        draft.replace(folder)
-        shutil.rmtree(replaced, ignore_errors=True)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    if folder.exists():
+        with updating(folder) as update:
+            check_destination(folder, overwrite, inputs)  # another run may have had the lock
+            yield update.draft
+            replace_files(update, written_files(folder))
+    else:
+        with whole(folder) as draft:
+            draft.mkdir()
+            yield draft
+            check_destination(folder, overwrite=False)

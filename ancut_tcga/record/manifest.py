@@ -62,3 +62,4 @@ class Manifest(BaseModel):
     reused: list[str]
     changes: list[str] = []
     tables: list[str]
+    files: dict[str, str] = {}  # the SHA-256 of each other file written; empty until it is saved

@@ -1,7 +1,6 @@
 """index.html of a batch: each cohort's report or failure, and the cohorts side by side."""
 
-import uuid
-from collections.abc import Callable
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from ..formats.source import Provenance
 from ..record.record import Record
 from ..record.tsv import write_tsv
+from ..store.whole import whole
 from .findings import cautions, unreachable
 from .html import render
 from .style import colour
@@ -17,14 +17,19 @@ from .style import colour
 def write_index(
     folder: Path,
     results: dict[str, Record],
+    earlier: Collection[str],
     failures: dict[str, str],
     preserved: pd.DataFrame,
     inputs: list[Provenance],
 ) -> Path:
-    """`results` is by subfolder, and `inputs` tells how each source fared this time."""
+    """`results` is by subfolder, and `earlier` names those that this batch did not vouch for.
+
+    `inputs` tells how each source fared this time.
+    """
     cohorts = [
         {
             "name": name,
+            "earlier": result.manifest.created[:10] if name in earlier else "",
             "counts": result.manifest.counts,
             "k": result.k,
             "clusters": result.tables["cluster_summary"].to_dict("records"),
@@ -43,16 +48,7 @@ def write_index(
         },
         colour=colour,
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    _replace(folder / "preservation.tsv", lambda path: write_tsv(preserved, path))
-    _replace(folder / "index.html", lambda path: path.write_text(page, encoding="utf-8"))
+    with whole(folder / "index.html") as index, whole(folder / "preservation.tsv") as table:
+        write_tsv(preserved, table)
+        index.write_text(page, encoding="utf-8")
     return folder / "index.html"
-
-
-def _replace(path: Path, write: Callable[[Path], object]) -> None:
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
-    try:
-        write(draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,16 +1,40 @@
 """A result's folder: its record, and the report that is drawn from it."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from ..record.folder import whole_folder
-from ..record.record import Record, write_record
+from ..errors import InputError
+from ..record.folder import whole_folder, write_manifest
+from ..record.manifest import Manifest
+from ..record.overwriting import MANIFEST, checksums, edited_files, replace_files, written_files
+from ..record.record import Record, read_record, write_record
 from ..store.fingerprint import report_version
+from ..store.update import updating
 from .page import write_report
 
 
 def save_result(record: Record, folder: Path, overwrite: bool) -> None:
-    manifest = record.manifest.model_copy(update={"report_version": report_version()})
-    with whole_folder(folder, overwrite) as draft:
+    with whole_folder(folder, overwrite, record.manifest.inputs) as draft:
         write_report(record, draft)
-        write_record(replace(record, manifest=manifest), draft)
+        write_record(record, draft)
+        write_manifest(_stamped(record.manifest, checksums(draft)), draft)
+
+
+def redraw_report(folder: Path) -> None:
+    """Draw a stored result's report with today's code. Its tables are not touched."""
+    with updating(folder) as update:
+        record, written = read_record(folder), written_files(folder)
+        data = {name: checksum for name, checksum in written.items() if not _is_redrawn(name)}
+        if edited := edited_files(folder, data):
+            raise InputError(f"{folder / edited[0]} has been edited since the run.")
+        write_report(record, update.draft)
+        write_manifest(_stamped(record.manifest, data | checksums(update.draft)), update.draft)
+        replace_files(update, {name: written[name] for name in written if _is_redrawn(name)})
+
+
+def _is_redrawn(name: str) -> bool:
+    return name in (MANIFEST, "report.html") or name.startswith("figures/")
+
+
+def _stamped(manifest: Manifest, files: dict[str, str]) -> Manifest:
+    files = dict(sorted(files.items()))
+    return manifest.model_copy(update={"report_version": report_version(), "files": files})

@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import EXPECTED, InputError, describe
 from ..record.folder import MANIFEST, check_destination, read_manifest, timestamped
 from ..record.record import Record, read_record
 from ..report.findings import summary_lines, unreachable
 from ..settings import Settings
 from ..sources.inputs import Sources, cohort_name, download, fetch_sources, run_key
 from ..sources.sites import Sites
+from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
 from .options import RunOptions
 
@@ -32,10 +33,15 @@ class Job:
     @classmethod
     def create(cls, settings: Settings, options: RunOptions) -> "Job":
         settings = settings.anchored(Path.cwd()).resolved()
-        folder = Path(options.out).expanduser().absolute() if options.out else None
-        history = RESULTS.absolute() / cohort_name(settings)
-        switches = options.overwrite, options.recompute, options.only_if_changed
-        return cls(settings, Sites.from_environment(options.offline), folder, history, *switches)
+        return cls(
+            settings,
+            Sites.from_environment(options.offline),
+            out=Path(options.out).expanduser().absolute() if options.out else None,
+            history=RESULTS.absolute() / cohort_name(settings),
+            overwrite=options.overwrite,
+            recompute=options.recompute,
+            only_if_changed=options.only_if_changed,
+        )
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class RunOutcome:
     lines: list[str]  # what to tell the user
     computed: bool = True
     changes: list[str] = field(default_factory=list)
+    redrawing: str = ""  # how it went, if a kept result's report was out of date
 
     @property
     def site_down(self) -> bool:
@@ -52,32 +59,48 @@ class RunOutcome:
 
     @property
     def text(self) -> str:
-        return "\n".join([*self.lines, *self.changes, f"Report: {self.folder / 'report.html'}"])
+        lines = [*self.lines, *self.changes]
+        if self.redrawing:
+            lines.append(self.redrawing)
+        return "\n".join([*lines, f"Report: {self.folder / 'report.html'}"])
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    folder: Path
+    record: Record
+
+    @property
+    def report_is_current(self) -> bool:
+        drawn = (self.folder / "report.html").exists()
+        return drawn and self.record.manifest.report_version == report_version()
 
 
 def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
-    run = Stages(job.sites.cache, not job.recompute, runner)
+    run = Stages(job.sites.cache, reuse=not job.recompute, runner=runner)
     earlier = _earlier_result(job) if job.only_if_changed else None
     if job.out and not earlier:
         check_destination(job.out, job.overwrite)
     sources = download(job.settings, job.sites, run)
-    if earlier and not job.recompute and earlier[1].manifest.key == run_key(job.settings, sources):
-        return RunOutcome(earlier[0], sources, _nothing_new(earlier[1], sources), computed=False)
+    same = earlier and earlier.record.manifest.key == run_key(job.settings, sources)
+    if earlier and same and not job.recompute:
+        return _keep(earlier, sources, run)
     if job.out and earlier and not job.overwrite:
-        cause = "" if job.recompute else " of other data, settings or code"
+        cause = "" if same else " of other data, settings or code"
         raise InputError(
             f"{job.out} already holds a result{cause}. "
             "Pass --overwrite to replace it, or choose another --out."
         )
+    folder = job.out or timestamped(job.history)
+    check_destination(folder, job.overwrite, [source.provenance() for source in sources.all()])
 
     from ..analysis import analyze_sources
     from ..report.saving import save_result
     from .changes import describe_changes
 
     result = analyze_sources(job.settings, sources, run)
-    changes = describe_changes(earlier[1], result) if earlier else []
+    changes = describe_changes(earlier.record, result) if earlier else []
     result.manifest.changes = changes
-    folder = job.out or timestamped(job.history)
     run.always(
         "Write the result", save_result, record=result, folder=folder, overwrite=job.overwrite
     )
@@ -97,7 +120,7 @@ def check_same_inputs(folder: Path, options: RunOptions) -> Settings:
     return job.settings
 
 
-def _earlier_result(job: Job) -> tuple[Path, Record] | None:
+def _earlier_result(job: Job) -> _Earlier | None:
     """The result in `out`; else the latest whole one, preferably with these settings."""
     ranked = []
     for folder in [job.out] if job.out else job.history.glob("[!.]*"):
@@ -107,9 +130,27 @@ def _earlier_result(job: Job) -> tuple[Path, Record] | None:
             ranked.append((same_settings, manifest.created, folder))
     for *_, folder in sorted(ranked, reverse=True):
         with suppress(InputError):
-            if (folder / "report.html").exists():
-                return folder, read_record(folder)
+            return _Earlier(folder, read_record(folder))
     return None
+
+
+def _keep(earlier: _Earlier, sources: Sources, run: Stages) -> RunOutcome:
+    redrawing = ""
+    if not earlier.report_is_current:
+        redrawing = run.always("Redraw the report", _redraw, folder=earlier.folder)
+    lines = _nothing_new(earlier.record, sources)
+    return RunOutcome(earlier.folder, sources, lines, computed=False, redrawing=redrawing)
+
+
+def _redraw(folder: Path) -> str:
+    """The result still stands if its report cannot be drawn again, so that is no failure."""
+    from ..report.saving import redraw_report
+
+    try:
+        redraw_report(folder)
+    except EXPECTED as error:
+        return f"Its report is out of date, and was not redrawn. {describe(error)}"
+    return "Its report was redrawn."
 
 
 def _nothing_new(earlier: Record, sources: Sources) -> list[str]:

@@ -12,7 +12,9 @@ class _Options(BaseModel):
 
 
 class _CohortOptions(_Options):
-    overwrite: bool = Field(default=False, description="Replace an earlier result in that folder.")
+    overwrite: bool = Field(
+        default=False, description="Replace an earlier result there, and keep your own files."
+    )
     recompute: bool = Field(default=False, description="Keep cached sources, but reuse no stage.")
     offline: bool = Field(default=False, description="Use cached sources without asking the sites.")
 

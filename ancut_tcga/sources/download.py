@@ -45,7 +45,8 @@ def fetch(remote: Remote, cache: Cache, offline: bool = False) -> Source:
             cause = str(error).splitlines()[0]
             log.warning("%s Using the copy of %s.", cause, known["retrieved"][:10])
             return source(known, copy, "unreachable")
-        cache.store("downloads", key, "json", lambda file: file.write_text(json.dumps(record)))
+        if cache.is_writable("downloads"):
+            cache.store("downloads", key, "json", lambda file: file.write_text(json.dumps(record)))
         stored = path or copy
         assert stored
         if not known:

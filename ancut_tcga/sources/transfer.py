@@ -85,7 +85,10 @@ def _cause(error: requests.RequestException) -> str:
         requests.exceptions.ChunkedEncodingError: "the transfer broke off",
         requests.ConnectionError: "the connection failed",
     }
-    return next((text for kind, text in causes.items() if isinstance(error, kind)), "a bad URL")
+    for kind, text in causes.items():
+        if isinstance(error, kind):
+            return text
+    return "a bad URL"
 
 
 def _validators(reply: requests.Response) -> dict[str, str]:

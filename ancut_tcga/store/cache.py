@@ -1,28 +1,32 @@
 """A folder of files that appear whole, and are checked before each use.
 
 An entry is `<kind>/<name>.<digest>.<extension>`. The digest of the content is part of the name, so
-one rename publishes both, and a damaged file is simply made again.
+one rename publishes both, and a damaged file is simply made again. A read-only cache gives what it
+holds, and keeps nothing new.
 """
 
 import logging
 import os
 import re
+import tempfile
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
 
+from ..errors import ExpectedError
 from .fingerprint import file_sha256
+from .places import can_write, spare_folder
+from .whole import draft_of
 
 Value = TypeVar("Value")
 
 KINDS = ("downloads", "tables", "stages")
-_ENTRY = re.compile(r"[\w-]+\.([0-9a-f]{16}\.\w+|[0-9a-f]{32}\.partial)")
+_ENTRY = re.compile(r"[\w-]+\.[0-9a-f]{16}\.\w+|\.?scratch\.[0-9a-f]+\.partial")
 _DAY = 86_400
 log = logging.getLogger(__name__)
 
@@ -38,6 +42,10 @@ class Entry:
     size: int
     idle_days: float
 
+    @property
+    def may_be_in_progress(self) -> bool:
+        return self.path.suffix == ".partial" and self.idle_days < 1 / 24
+
 
 @dataclass(frozen=True)
 class Cache:
@@ -45,34 +53,49 @@ class Cache:
 
     @classmethod
     def from_environment(cls) -> "Cache":
-        return cls(Path(os.environ.get("ANCUT_TCGA_CACHE") or "data_cache").expanduser().absolute())
+        if chosen := os.environ.get("ANCUT_TCGA_CACHE"):
+            return cls(Path(chosen).expanduser().absolute())
+        usual = Path("data_cache").absolute()
+        if can_write(usual) or any((usual / kind).is_dir() for kind in KINDS):
+            return cls(usual)
+        return cls(spare_folder() / "data_cache")
 
-    def lock(self, name: str) -> FileLock:
-        return FileLock(self._folder("locks") / f"{name}.ancut-lock")
+    def is_writable(self, kind: str) -> bool:
+        return can_write(self.root / kind)
+
+    def lock(self, name: str) -> AbstractContextManager[object]:
+        """Keeps two runs from making one entry. Entries appear whole, so readers can do without."""
+        path = self.root / "locks" / f"{name}.ancut-lock"
+        if not can_write(path):
+            return nullcontext()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(path)
 
     def find(self, kind: str, name: str) -> Path | None:
         for path in self._versions(kind, name):
             if file_sha256(path)[:16] == path.name.split(".")[1]:
-                path.touch()
+                with suppress(OSError):
+                    os.utime(path)  # which tells `prune` that it is in use
                 return path
             log.warning("The cached %s is damaged, and will be made again", path.name)
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.unlink()
         return None
 
-    @contextmanager
-    def scratch(self, kind: str) -> Iterator[Path]:
-        path = self._folder(kind) / f"scratch.{uuid.uuid4().hex}.partial"
-        try:
-            yield path
-        finally:
-            path.unlink(missing_ok=True)
+    def scratch(self, kind: str) -> AbstractContextManager[Path]:
+        folder = self.root / kind if self.is_writable(kind) else Path(tempfile.gettempdir())
+        return draft_of(folder / "scratch")
 
     def store(self, kind: str, name: str, extension: str, write: Callable[[Path], object]) -> Path:
+        if not self.is_writable(kind):
+            raise ExpectedError(
+                f"The cache {self.root} is read-only, and this run must add to it.\n"
+                "Set ANCUT_TCGA_CACHE to a folder that you can write to."
+            )
         with self.scratch(kind) as scratch:
             write(scratch)
-            path = scratch.replace(
-                scratch.with_name(f"{name}.{file_sha256(scratch)[:16]}.{extension}")
-            )
+            path = self.root / kind / f"{name}.{file_sha256(scratch)[:16]}.{extension}"
+            scratch.replace(path)
         for older in self._versions(kind, name):
             if older != path:
                 older.unlink(missing_ok=True)
@@ -93,7 +116,8 @@ class Cache:
             if reuse and (path := self.find(kind, name)):
                 return read(path), True
             value = compute()
-            self.store(kind, name, extension, lambda scratch: write(value, scratch))
+            if self.is_writable(kind):
+                self.store(kind, name, extension, lambda scratch: write(value, scratch))
             return value, False
 
     def entries(self) -> list[Entry]:
@@ -107,7 +131,7 @@ class Cache:
         stale = [
             entry
             for entry in self.entries()
-            if entry.idle_days >= max(idle_days, 1 / 24 if entry.path.suffix == ".partial" else 0)
+            if entry.idle_days >= idle_days and not entry.may_be_in_progress
         ]
         for entry in stale:
             entry.path.unlink(missing_ok=True)
@@ -118,7 +142,3 @@ class Cache:
 
     def _versions(self, kind: str, name: str) -> list[Path]:
         return list((self.root / kind).glob(f"{name}.*.*"))
-
-    def _folder(self, kind: str) -> Path:
-        (self.root / kind).mkdir(parents=True, exist_ok=True)
-        return self.root / kind

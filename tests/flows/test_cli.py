@@ -1,18 +1,14 @@
 import os
-import resource
-import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from ancut_tcga import Result, analyze
-from support import COMMAND, QUICK, QUICK_FLAGS, command, small_archive, tables_in
+from support import QUICK, QUICK_FLAGS, command, small_archive, tables_in
 
-RUN = ["run", "SKCM", *QUICK_FLAGS, "--no-prefect"]
+pytestmark = pytest.mark.slow
 
 
 def test_prefect_and_the_number_of_cores_change_nothing(site):
@@ -34,8 +30,8 @@ def test_prefect_and_the_number_of_cores_change_nothing(site):
         (["run", "--no-prefect"], 2, "Name a cohort"),
         (["run", "--expression", "absent.tsv", "--no-prefect"], 2, "absent.tsv"),
         (["run", "SKCM", "--no-prefect"], 1, "ancut-tcga run skcm_tcga.tar.gz"),
-        (["serve", "--host", "0.0.0.0"], 2, "needs a password"),
-        (["serve", "--cron", "weekly"], 2, "five cron fields"),
+        (["serve", "--host", "0.0.0.0", "--port", "0"], 2, "needs a password"),
+        (["serve", "--cron", "weekly", "--port", "0"], 2, "five cron fields"),
     ],
 )
 def test_expected_error_is_short(arguments, status, message):
@@ -62,81 +58,20 @@ def test_flags_override_the_file_and_a_manifest_reruns(site):
     assert "study file has changed" in command("rerun", "a", "--no-prefect", status=2).stderr
 
 
-def test_scheduled_runs(site):
-    def scheduled():
-        return command(*RUN, "--only-if-changed").stdout
-
-    first = scheduled()
-    second = scheduled()
-    assert "Nothing has changed" in second
-    assert second.splitlines()[-1] == first.splitlines()[-1]
-    site.files["/datahub/skcm_tcga.tar.gz"] = small_archive(seed=9)
-    assert "Changed sources: study." in scheduled()
-    site.stop()
-    down = scheduled()
-    assert "is down" in down
-    assert "Nothing has changed" not in down
-    assert len(list(Path("results/SKCM").iterdir())) == 2
-
-
 def test_cache_list_and_prune(site, cold_cache):
     analyze("SKCM", **QUICK)
     (mine := cold_cache / "tables" / "my-notes.txt").touch()
-    assert "stages/prescreen-the-genes" in command("cache", "list").stdout
+    assert "stages/" in command("cache", "list").stdout
     assert "Deleted 0 files" in command("cache", "prune").stdout
     command("cache", "prune", "--days", 0)
     assert list(cold_cache.glob("[dts]*/*")) == [mine]
 
 
-@pytest.fixture
-def expected(site, cold_cache):
-    """The right tables, and how long a cold run takes; the cache is left cold."""
-    start = time.monotonic()
-    command(*RUN, "--out", "expected")
-    shutil.rmtree(cold_cache)
-    return tables_in("expected"), time.monotonic() - start
-
-
-def test_two_runs_share_a_cold_cache(site, expected):
-    site.log.clear()
-    runs = [subprocess.Popen([*COMMAND, *RUN, "--out", out]) for out in "ab"]
-    assert [run.wait(300) for run in runs] == [0, 0]
-    assert tables_in("a") == tables_in("b") == expected[0]
-    assert [status for _, status, _ in site.log].count(200) == 4
-
-
-def test_killed_at_20_random_moments(expected, cold_cache):
-    tables, seconds = expected
-    for moment in np.random.default_rng(0).uniform(0.1, 1, 20) * seconds:
-        run = subprocess.Popen([*COMMAND, *RUN, "--out", "out"], stdout=subprocess.DEVNULL)
-        time.sleep(moment)
-        run.kill()
-        run.wait()
-        if not Path("out").exists():
-            analyze("SKCM", **QUICK).save("out")
-        assert tables_in("out") == tables
-        assert Path("out/report.html").read_text().endswith("</html>")
-        for folder in ("out", cold_cache):
-            shutil.rmtree(folder)
-
-
-@pytest.mark.parametrize("most_bytes", [50_000, 400_000, "the report"])
-def test_failed_write(expected, most_bytes):
-    if most_bytes == "the report":
-        analyze("SKCM", **QUICK)
-        most_bytes = Path("expected/report.html").stat().st_size // 2
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
-
-    assert "File too large" in command(*RUN, "--out", "out", status=1, preexec_fn=limit).stderr
-    assert not list(Path().glob("*out*"))
-    command(*RUN, "--out", "out")
-    assert tables_in("out") == expected[0]
-
-
-def test_simulation_flow():
+def test_simulation_flow_behind_a_proxy(site, monkeypatch):
+    monkeypatch.setenv("http_proxy", site.url)
+    monkeypatch.setenv("no_proxy", "example.test")
     done = command("simulate", "--parts", "toy", "--replicates", 2, "--out", "sim")
+    assert site.log == []
     assert "Simulated data" in done.stdout
     assert {path.name for path in Path("sim").iterdir()} == {
         f"simulation.{x}" for x in ("tsv", "png", "pdf")

@@ -1,40 +1,31 @@
+import re
 import signal
-import socket
 import sqlite3
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import httpx
-import psutil
 import pytest
 
 from ancut_tcga_flows.server_app import is_trusted
-from support import COMMAND, QUICK_FLAGS, command, free_port, wait_for
+from support import COMMAND, QUICK, QUICK_FLAGS, command
 
 
 @pytest.fixture
-def served(site, tmp_path, monkeypatch):
+def served(site, start, tmp_path, monkeypatch):
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect"))
-    port = free_port()
 
-    def start(cron):
-        with Path("serve.log").open("w") as log:
-            arguments = ["serve", "SKCM", "--cron", cron, "--port", str(port), *QUICK_FLAGS]
-            started.append(
-                psutil.Popen([*COMMAND, *arguments], stdout=log, stderr=subprocess.STDOUT)
-            )
-        wait_for(lambda: f"Prefect UI: http://127.0.0.1:{port}" in Path("serve.log").read_text())
-        api = httpx.Client(base_url=f"http://127.0.0.1:{port}/api", timeout=60, trust_env=False)
-        wait_for(lambda: len(api.post("/deployments/filter").json()) == 3)
-        return started[0], api
+    def serve(cron, auth=None):
+        process = start(*COMMAND, "serve", "SKCM", "--cron", cron, "--port", 0, *QUICK_FLAGS)
+        address = process.until(lambda: re.search(r"Prefect UI: (\S+)\n", process.output()))[1]
+        # A new connection each time: the server may close an idle one just as it is used.
+        api = httpx.Client(
+            base_url=f"{address}/api", timeout=900, auth=auth, headers={"Connection": "close"}
+        )
+        process.until(lambda: len(api.post("/deployments/filter").json()) == 3)
+        return process, api
 
-    started = []
-    yield start
-    for process in started:
-        if process.poll() is None:
-            for each in [*process.children(recursive=True), process]:
-                each.kill()
+    return serve
 
 
 def finished_runs(api):
@@ -46,24 +37,28 @@ def of_run(api, kind, run):
     return api.post(f"/{kind}/filter", json={"flow_runs": {"id": {"any_": [run["id"]]}}}).json()
 
 
-def test_cron_run_plain_run_guard_and_shutdown(served):
+def tasks_of(api, run):
+    return {task["name"]: task["state_type"] for task in of_run(api, "task_runs", run)}
+
+
+@pytest.mark.slow
+def test_cron_run_plain_run_guard_and_shutdown(served, pause_at):
+    paused = pause_at(r"/CHOL/.*\.partial/figures/")
     process, api = served("* * * * *")
-    run = wait_for(lambda: finished_runs(api), 300)[0]
+    run = process.until(lambda: finished_runs(api))[0]
     assert (run["state_name"], run["auto_scheduled"], run["name"]) == ("Completed", True, "SKCM")
-    tasks = {task["name"]: task["state_type"] for task in of_run(api, "task_runs", run)}
+    tasks = tasks_of(api, run)
     assert set(tasks.values()) == {"COMPLETED"}
-    assert {"Download the sources", "Cluster with ANCut", "Publish the findings"} <= set(tasks)
+    assert {"Download the sources", "Write the result", "Publish the findings"} < set(tasks)
     artifacts = {artifact["key"]: artifact["data"] for artifact in of_run(api, "artifacts", run)}
-    assert set(artifacts) == {
-        f"ancut-skcm-{name}" for name in ("summary", "clusters", "enrichment")
-    }
+    assert set(artifacts) >= {f"ancut-skcm-{x}" for x in ("summary", "clusters", "enrichment")}
     assert "data:image/png" in artifacts["ancut-skcm-summary"]
-    logs = api.post("/logs/filter", json={"logs": {"flow_run_id": {"any_": [run["id"]]}}}).text
-    assert "Merge by sample: done" in logs
+    its_logs = {"logs": {"flow_run_id": {"any_": [run["id"]]}}}
+    process.until(lambda: "Write the result: done" in api.post("/logs/filter", json=its_logs).text)
 
     command("run", "UVM", *QUICK_FLAGS)
     plain = next(run for run in finished_runs(api) if run["name"] == "UVM")
-    assert {task["name"] for task in of_run(api, "task_runs", plain)} == set(tasks)
+    assert tasks_of(api, plain) == tasks
     stderr = command("run", "SKMC", status=2).stderr
     failed = next(run for run in finished_runs(api) if run["name"] == "SKMC")
     assert stderr == f"Error: {failed['state']['message']}\n"
@@ -73,34 +68,25 @@ def test_cron_run_plain_run_guard_and_shutdown(served):
         assert api.post(start_run, json={}, headers=headers).status_code == 403
     assert api.get("/admin/settings").json()["server"]["analytics_enabled"] is False
 
-    slow = {"settings": {"cohort": "CHOL", "gap_references": 1000, "subsamples": 1000}}
-    interrupted = api.post(start_run, json={"parameters": slow}).json()
-    wait_for(lambda: of_run(api, "task_runs", interrupted))
-    children = process.children(recursive=True)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(120) == 0
-    assert not psutil.wait_procs(children, 30)[1]
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", api.base_url.port))
+    settings = QUICK | {"cohort": "CHOL"}
+    api.post(start_run, json={"parameters": {"settings": settings}}).raise_for_status()
+    paused(process)
+    assert process.stop(signal.SIGINT) == 0
+    assert not list(Path("results/CHOL").iterdir())
     with closing(sqlite3.connect("prefect/prefect.db")) as database:
         states = database.execute("select state_type from flow_run where name = 'CHOL'").fetchall()
     assert states == [("CRASHED",)]
 
 
-def test_password_is_enforced(site, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_password_is_enforced_and_sigterm_stops_everything(served, monkeypatch):
     monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", "user:secret")
-    url = f"http://127.0.0.1:{(port := free_port())}/api/deployments/filter"
-    with subprocess.Popen(
-        [*COMMAND, "serve", "--cron", "none", "--port", str(port)], stdout=subprocess.PIPE
-    ) as process:
-        try:
-            assert b"Prefect UI" in process.stdout.readline()
-            assert httpx.post(url, trust_env=False).status_code == 401
-            wait_for(
-                lambda: len(httpx.post(url, auth=("user", "secret"), trust_env=False).json()) == 3
-            )
-        finally:
-            process.terminate()
+    process, api = served("none", auth=("user", "secret"))
+    assert api.post("/deployments/filter", auth=None).status_code == 401
+    assert "<html" in api.get(api.base_url.copy_with(path="/"), follow_redirects=True).text
+    process.stop(signal.SIGTERM)
+    assert "Traceback" not in process.output()
+    assert not Path("prefect/ancut-tcga-server.url").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
+import threading
 import time
+from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 from urllib3.util import Retry
 
 from ancut_tcga import InputError, SourceUnavailable, limits
+from ancut_tcga.errors import ExpectedError
 from ancut_tcga.sources import transfer
 from ancut_tcga.sources.download import fetch
 from ancut_tcga.sources.sites import Sites
@@ -18,14 +22,14 @@ FAULTS = {
         200, ARCHIVE[:999], {"Content-Length": len(ARCHIVE)}
     ),
     "dropped": lambda request: request.connection.close(),
-    "stall": lambda request: time.sleep(1.5),
 }
 
 
 @pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
+def quick_retries_and_no_timeouts(monkeypatch):
     monkeypatch.setattr(transfer, "RETRY", Retry(total=2))
-    monkeypatch.setattr(transfer, "TIMEOUT", (5, 1))
+    monkeypatch.setattr(transfer, "TIMEOUT", None)
+    monkeypatch.setattr(transfer, "QUICK_TIMEOUT", None)
 
 
 def study(**options):
@@ -36,10 +40,21 @@ def study(**options):
 def test_passing_fault_is_retried(site, fault):
     site.faults = [FAULTS[fault]]
     assert study().status == "downloaded"
-    assert site.log[-1] == (PATH, 200, "ancut-tcga/0.1.0")
+    assert site.log[-1] == (PATH, 200, f"ancut-tcga/{version('ancut-tcga')}")
 
 
-@pytest.mark.parametrize("fault", ["503", "broken body", "dropped"])
+def test_stalled_site_times_out(site, monkeypatch):
+    monkeypatch.setattr(transfer, "TIMEOUT", (None, 0.05))
+    over = threading.Event()
+    site.faults = [lambda request: over.wait()] * 3
+    try:
+        with pytest.raises(SourceUnavailable, match="timed out"):
+            study()
+    finally:
+        over.set()
+
+
+@pytest.mark.parametrize("fault", FAULTS)
 def test_retries_are_bounded_and_leave_nothing(site, cold_cache, fault):
     site.faults = [FAULTS[fault]] * 5
     with pytest.raises(
@@ -53,7 +68,9 @@ def test_retries_are_bounded_and_leave_nothing(site, cold_cache, fault):
 def test_waits_follow_retry_after_then_back_off(site, monkeypatch):
     waits = []
     monkeypatch.setattr(transfer, "RETRY", Retry(total=4, backoff_factor=0.5))
-    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr(
+        "urllib3.util.retry.time", SimpleNamespace(sleep=waits.append, time=time.time)
+    )
     site.faults = [
         lambda request: request.reply(429, b"", {"Retry-After": 7}),
         *[FAULTS["503"]] * 2,
@@ -118,6 +135,20 @@ def test_warm_cache_works_with_the_site_down_and_says_so(site):
     assert study().status == "unreachable"
     site.stop()
     assert (study().status, study().path) == ("unreachable", first.path)
+
+
+@pytest.mark.parametrize("etags", [True, False])
+def test_read_only_cache_serves_what_is_current_and_refuses_what_is_not(
+    site, cold_cache, monkeypatch, snapshot, etags
+):
+    site.etags = etags
+    first, before = study(), snapshot(cold_cache)
+    monkeypatch.setattr("ancut_tcga.store.cache.can_write", lambda path: False)
+    assert (study().status, study().path) == ("unchanged", first.path)
+    site.files[PATH] = small_archive(seed=5)
+    with pytest.raises(ExpectedError, match=r"read-only.*\n.*ANCUT_TCGA_CACHE"):
+        study()
+    assert snapshot(cold_cache) == before
 
 
 def test_pinned_checksum_is_enforced_and_passwords_are_not_shown(site):
