@@ -118,6 +118,7 @@ def _work() -> None:
     except (EOFError, pickle.UnpicklingError):
         return
     threading.Thread(target=_stop_with_parent, daemon=True).start()
+    answer: tuple[Any, Exception | None]
     try:
         answer = pickle.loads(request)(), None  # unpickling does the slow imports
     except Exception as error:

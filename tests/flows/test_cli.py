@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ancut_tcga import Result, analyze
-from support import QUICK, QUICK_FLAGS, command, small_archive, tables_in
+from support import QUICK, command, small_archive, tables_in
 
 pytestmark = pytest.mark.slow
 
