@@ -16,9 +16,9 @@ from .cluster.rivals import KMEANS, Contender, our_name, run_rivals
 from .cluster.stability import Resampling, assess_stability
 from .cohort.depth import level_depth
 from .cohort.merge import Criteria, merge
+from .cohort.pairing import check_pairing
 from .cohort.prepared import Prepared
 from .cohort.regulators import Matrices, build_matrices, first_copy_number
-from .cohort.pairing import check_pairing
 from .cohort.transform import prepare_expression
 from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
@@ -132,7 +132,12 @@ def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stage
     )
     notes, pairing = study.notes(), None
     if (copy_number := first_copy_number(cohort.regulators, notes.kinds)) is not None:
-        pairing = run.always("Check the pairing", check_pairing, expression=expression.values, copy_number=copy_number)
+        pairing = run.always(
+            "Check the pairing",
+            check_pairing,
+            expression=expression.values,
+            copy_number=copy_number,
+        )
     return Prepared(names, notes, cohort, levelled, expression, pairing)
 
 

@@ -36,11 +36,14 @@ def gene_sets(data: Path) -> Iterator[tuple[str, pd.DataFrame, np.ndarray, Annot
     for name, screen, top in GENE_SETS:
         settings = Settings().changed(cohort=name, screen=screen).resolved()
         sources = fetch_sources(settings, sites)
-        names, _, cohort, expression = prepare_cohort(settings, sources, Stages(sites.cache))
-        go = read_annotations(sources, names, settings, sites.cache)
-        genes = rank_genes(Screen.of(cohort, expression.values)).index[:top]
+        prepared = prepare_cohort(settings, sources, Stages(sites.cache))
+        go = read_annotations(sources, prepared.names, settings, sites.cache)
+        genes = rank_genes(Screen.of(prepared)).index[:top]
         matrices = build_matrices(
-            expression.values[genes[genes.isin(go.genes)]], cohort.regulators, None
+            prepared.expression.values[genes[genes.isin(go.genes)]],
+            prepared.cohort.regulators,
+            prepared.study.kinds,
+            None,
         )
         y, x = matrices.expression, matrices.regulators
         if (name, screen, top) == GENE_SETS[0]:

@@ -8,7 +8,8 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from ancut_tcga.numeric.multiple_testing import FDR_LEVEL
 from ancut_tcga.record.record import Record, read_record
-from ancut_tcga.report.findings import cautions, findings
+from ancut_tcga.report.cautions import cautions
+from ancut_tcga.report.findings import findings
 from ancut_tcga.report.html import png_url
 from ancut_tcga.runs.batch import BatchOutcome
 from ancut_tcga.runs.job import RunOutcome

@@ -1,6 +1,7 @@
 """The command line. Heavy imports wait inside the commands, so that `--help` is instant."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -113,10 +114,10 @@ def check(
 @app.command
 def rerun(folder: Path, /, *, options: Run = None, no_prefect: NoPrefect = False) -> None:
     """Repeat a saved result's analysis, on the very same inputs."""
-    from ancut_tcga.runs.job import check_same_inputs
+    from ancut_tcga.runs.rerun import rerun as repeat
 
-    options = options or RunOptions()
-    print(launch.run_analysis(check_same_inputs(folder, options), options, not no_prefect))
+    start = partial(launch.run_analysis, prefect=not no_prefect)
+    print(repeat(folder, options or RunOptions(), start))
 
 
 @app.command

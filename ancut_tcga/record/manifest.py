@@ -26,7 +26,7 @@ class Counts(CohortCounts):
     genes_screened: int
     genes_clustered: int
     regulator_features: dict[str, int]
-    own_gene_regulators: list[str] = []  # the assays whose features are the clustered genes
+    own_gene_regulators: list[str]  # the assays whose features are the clustered genes
     regulator_values_imputed: dict[str, int]
 
 

@@ -15,7 +15,9 @@ def upgrade_manifest(stored: dict[str, Any]) -> dict[str, Any]:
         return stored
     unrecorded = {"gap_ceiling": None, "screen_direction": "ignored", "variance_of_logs": None}
     model = stored["model"] | unrecorded | {"halves": stored["settings"]["subsamples"]}
-    return stored | {"format_version": FORMAT_VERSION, "method_version": 1, "model": model}
+    counts = stored["counts"] | {"own_gene_regulators": []}
+    versions = {"format_version": FORMAT_VERSION, "method_version": 1}
+    return stored | versions | {"model": model, "counts": counts}
 
 
 def upgrade_tables(stored: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:

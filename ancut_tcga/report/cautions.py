@@ -28,7 +28,9 @@ def cautions(record: Record) -> list[str]:
         *_about_survival(record),
         *_about_inputs(record),
         *pairing_cautions(manifest.pairing),
-        *reading_cautions(manifest.reading, manifest.counts, record.tables["samples"], record.settings),
+        *reading_cautions(
+            manifest.reading, manifest.counts, record.tables["samples"], record.settings
+        ),
         *unreachable(manifest.inputs),
     ]
 

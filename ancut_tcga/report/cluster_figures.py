@@ -11,7 +11,7 @@ from ..numeric.columns import correlations
 from ..numeric.threads import serial_blas
 from ..record.record import Record
 from ..study.genome import CHROMOSOMES, parse_locations
-from .style import Picture, INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel
+from .style import INK, WIDTH, Picture, add_panel, cluster_legend, colour, legend_height, panel
 
 _HEATMAP_ROWS = 420  # a pixel each
 _PIXELS: dict[str, Any] = {"interpolation": "none", "aspect": "auto"}

@@ -7,11 +7,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from statsmodels.duration.survfunc import SurvfuncRight
 
+from ..cluster.stability import STABLE_FROM
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from ..cluster.stability import STABLE_FROM
+from .style import (
+    GREY,
+    INK,
+    WIDTH,
+    add_panel,
+    cluster_legend,
+    colour,
+    legend_height,
+    panel,
+    row_labels,
+)
 from .words import permutation_p
-from .style import WIDTH, add_panel, GREY, INK, cluster_legend, colour, legend_height, panel, row_labels
 
 
 def funnel(record: Record) -> Figure:

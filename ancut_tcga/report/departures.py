@@ -21,13 +21,14 @@ def departures(record: Record) -> list[str]:
         "The paper kept 382 genes with GO terms, by a rule that it does not state.": True,
         "The paper's only regulator was copy number.": list(s.regulator_files) != ["cna"],
         "The paper cross-validated alpha.": s.alpha != "cv",
-        "The paper used the regulators without testing them.": bool(s.regulator_files) and not model.assisted,
+        "The paper used the regulators without testing them.": bool(s.regulator_files)
+        and not model.assisted,
         "The paper's similarity was inverse Euclidean distance.": s.similarity != "euclidean",
         "The paper minimized cut / volume, which favours clusters of equal size, with the cut in "
         "the observed and the volume in the regulated similarity.": s.objective != "published",
         "The paper searched by one run of simulated annealing.": s.search != "annealing",
         "The paper chose K by GAP.": s.k != "gap",
-        "The paper chose K by GAP alone, without asking whether the clusters are stable.": record.chosen_by_stability,
+        "The paper chose K by GAP alone, not by stability.": record.chosen_by_stability,
         "The paper's GAP rule had no floor.": (
             is_earlier(record.manifest) and s.k == "gap" and s.objective == "regularized"
         ),

@@ -8,7 +8,6 @@ from ..describe.relations import MIRROR, SHADES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
 from .cautions import SURVIVAL_LEVEL, cautions
-from .earlier_method import is_earlier
 from .words import ENDPOINTS, assay_name, counted, listed, percent, permutation_p
 
 _PAIRS_SHOWN = 4
@@ -60,7 +59,9 @@ def _relations(record: Record) -> Iterator[str]:
 
 
 def _pairs(pairs: pd.DataFrame) -> str:
-    shown = [f"{x.cluster} and {x.other} (r = {x.r:.2f})" for x in pairs[:_PAIRS_SHOWN].itertuples()]
+    shown = [
+        f"{x.cluster} and {x.other} (r = {x.r:.2f})" for x in pairs[:_PAIRS_SHOWN].itertuples()
+    ]
     if len(pairs) > len(shown):
         shown.append(f"and {len(pairs) - len(shown)} more in correlations.tsv")
     return "; ".join(shown)

@@ -20,7 +20,11 @@ def png_url(path: Path) -> str:
 
 
 def number(value: float | None, spec: str = ".2f") -> str:
-    return "\N{EN DASH}" if value is None or math.isnan(value) else format(value, spec if spec == "d" else f"z{spec}")
+    return (
+        "\N{EN DASH}"
+        if value is None or math.isnan(value)
+        else format(value, spec if spec == "d" else f"z{spec}")
+    )
 
 
 @cache
@@ -32,5 +36,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name)
+    environment.filters.update(
+        number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name
+    )
     return environment

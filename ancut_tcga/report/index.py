@@ -9,7 +9,7 @@ from ..formats.source import Provenance
 from ..record.record import Record
 from ..record.tsv import write_tsv
 from ..store.whole import whole
-from .findings import cautions, unreachable
+from .cautions import cautions, unreachable
 from .html import render
 from .style import colour
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 import pandas as pd
+
+from ..cluster.association import PERMUTATIONS
 from ..cluster.stability import STABLE_FROM
+from ..cohort.impute import NEIGHBOURS
+from ..cohort.merge import MAX_MISSING
 from ..describe.copy_number import MIN_CHROMOSOMES
 from ..describe.names import MIN_COVERAGE
 from ..describe.tables import CORE_MEMBERSHIP
-from ..study.study import regulator_kind
-from .earlier_method import is_earlier
-from .measured import scale_method
-from .words import counted, permutation_p
-from ..cluster.association import PERMUTATIONS
-from ..cohort.impute import NEIGHBOURS
-from ..cohort.merge import MAX_MISSING
 from ..gene_sets.enrichment import MIN_TERM_GENES
 from ..numeric.resampling import FOLDS
 from ..record.record import Record
-from .words import ENDPOINTS, assay_name, listed
+from ..study.study import regulator_kind
+from .earlier_method import is_earlier
+from .measured import scale_method
+from .words import ENDPOINTS, assay_name, counted, listed, permutation_p
 
 _SIMILARITIES = {
     "correlation": "Pearson correlation with negatives set to zero",
@@ -100,7 +100,7 @@ def _genes(record: Record) -> Iterator[str]:
             f"({_go_release(record)}) and were clustered."
         )
     else:
-        yield f"All were clustered, with or without a Gene Ontology process ({_go_release(record)})."
+        yield f"All were clustered, whatever their Gene Ontology terms ({_go_release(record)})."
     matrices = "expression and regulators" if s.regulator_files else "expression"
     if s.regress_out:
         yield f"We first regressed {listed(s.regress_out)} out of {matrices}."

@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from .figures import draw_figures
 from .cautions import cautions
 from .departures import departures
 from .earlier_method import is_earlier
+from .figures import draw_figures
 from .findings import findings
 from .html import png_url, render
 from .methods import methods_paragraph
@@ -28,7 +28,10 @@ def write_report(record: Record, folder: Path) -> None:
         regions=record.tables["regulators"].to_dict("records"),
         comparison=record.tables["comparison"].to_dict("records"),
         genes=record.clusters.to_dict("records"),
-        core_genes=record.clusters[record.clusters.core].groupby("cluster").gene.agg(" ".join).to_dict(),
+        core_genes=record.clusters[record.clusters.core]
+        .groupby("cluster")
+        .gene.agg(" ".join)
+        .to_dict(),
         pairs=record.tables["correlations"].to_dict("records"),
         earlier=is_earlier(record.manifest),
         terms=terms,

@@ -11,7 +11,17 @@ from matplotlib.ticker import PercentFormatter
 from ..gene_sets.processes import MODES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
-from .style import Picture, INK, WIDTH, add_panel, cluster_legend, colour, legend_height, panel, row_labels
+from .style import (
+    INK,
+    WIDTH,
+    Picture,
+    add_panel,
+    cluster_legend,
+    colour,
+    legend_height,
+    panel,
+    row_labels,
+)
 
 _DOT_PLOT_TERMS = 16
 _REPRESENTATIVE_PROCESSES = 10
@@ -87,7 +97,10 @@ def functional_modes(record: Record) -> Figure | None:
                 label=label,
             )
         axes.set(
-            title=textwrap.fill(method, 22), xlabel="Cluster", ylim=(0, 1), yticks=[0, 0.5, 1] if left < 1 else []
+            title=textwrap.fill(method, 22),
+            xlabel="Cluster",
+            ylim=(0, 1),
+            yticks=[0, 0.5, 1] if left < 1 else [],
         )
         axes.set_xticks(range(1, record.k + 1, 1 + record.k // 11))
         axes.tick_params(labelsize=9)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import EXPECTED, InputError, describe
-from ..record.folder import MANIFEST, check_destination, read_manifest, timestamped
+from ..record.folder import check_destination, read_manifest, timestamped
 from ..record.record import Record, read_record
-from ..report.findings import summary_lines, unreachable
+from ..report.cautions import unreachable
+from ..report.findings import summary_lines
 from ..settings import Settings
-from ..sources.inputs import Sources, cohort_name, download, fetch_sources, run_key
+from ..sources.inputs import Sources, cohort_name, download, run_key
 from ..sources.sites import Sites
 from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
@@ -105,19 +106,6 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
         "Write the result", save_result, record=result, folder=folder, overwrite=job.overwrite
     )
     return RunOutcome(folder, sources, summary_lines(result), changes=changes)
-
-
-def check_same_inputs(folder: Path, options: RunOptions) -> Settings:
-    """A saved result's settings, once each of its inputs is known to be unchanged."""
-    recorded = {source.sha256 for source in read_manifest(folder).inputs}
-    job = Job.create(Settings.read(folder / MANIFEST), options)
-    for source in fetch_sources(job.settings, job.sites).all():
-        if source.sha256 not in recorded:
-            raise InputError(
-                f"The {source.name} file has changed since that result: {source.label}\n"
-                f"To analyse today's data: ancut-tcga run --config {folder / MANIFEST}"
-            )
-    return job.settings
 
 
 def _earlier_result(job: Job) -> _Earlier | None:
