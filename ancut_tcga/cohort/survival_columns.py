@@ -154,6 +154,8 @@ def _goes_with(
         return False  # it has a partner of its own
     if first.is_known and first.endpoint in (None, "OS"):
         return True
+    if partner.endpoint:
+        return not others
     # A bare "status" is that of PFS_MONTHS only if no other time lacks one.
     return all(other.subject and other.subject in {x.subject for x in partners} for other in others)
 

@@ -12,17 +12,12 @@ from ..study.gene_names import GeneNames
 from . import headings
 from .gene_columns import GeneColumns, Labels, choose_gene_columns, is_counter
 from .grid import Grid
-from .header_rows import (
-    check_one_measure,
-)
+from .header_rows import check_one_measure
 from .id_columns import Patients, best_id_column, likely_id_column, matching_columns
-from .sample_columns import (
-    KnownSamples,
-    is_annotation,
-    oddly_named,
-)
+from .sample_columns import KnownSamples, is_annotation, oddly_named
 from .values import read_values
 
+_NO_EVIDENCE, _CLEARLY_WEAKER = 0.2, 0.6
 _CHROMOSOME = re.compile(r"(?i)(chr)?(\d\d?|X|Y|MT?)|NA|")
 
 
@@ -52,29 +47,31 @@ def label_columns(grid: Grid, names: GeneNames, known: KnownSamples, hints: Hint
     chosen = [x for name in (hints.gene_column, hints.id_column) for x in _named(grid, name)]
     # The first column, or the second after a row counter.
     leading = 2 if headings.is_unnamed(grid.header[0]) and is_counter(grid.text(0)) else 1
+
+    def may_name_rows(at: int, heading: str) -> bool:
+        if at == 0 or at in chosen or at < grid.first_value_column:
+            return True
+        likely = at < leading or _says_ids(heading) or is_mostly_words(grid.columns[at])
+        return likely and heading not in known
+
     return [
         Labels(at, heading, grid.text(at), names)
         for at, heading in enumerate(grid.header)
-        if at == 0
-        or at in chosen
-        or at < grid.first_value_column
-        or (
-            (at < leading or _says_ids(heading) or is_mostly_words(grid.columns[at]))
-            and heading not in known
-        )
+        if may_name_rows(at, heading)
     ]
 
 
 def samples_in_rows(
     grid: Grid, labels: list[Labels], names: GeneNames, known: KnownSamples, hints: Hints
 ) -> bool:
+    """Each way round scores up to 1 for the genes on one side, and 1 for samples on the other."""
     across = [row[1:] for row in (grid.header, *grid.more_headers)]
     genes_down = max(column.evidence for column in labels)
     genes_across = max(Labels(0, "", row, names).evidence for row in across)
     for_rows = genes_across + max(known.share(column.cells) for column in labels)
     for_columns = genes_down + known.share(across[0])
     weaker, stronger = sorted([for_rows, for_columns])
-    if weaker < 0.2 or weaker < 0.6 * stronger:
+    if weaker < _NO_EVIDENCE or weaker < _CLEARLY_WEAKER * stronger:
         return for_rows > for_columns
     if hints.orientation == "auto":
         raise InputError(

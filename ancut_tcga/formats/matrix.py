@@ -15,10 +15,7 @@ from . import headings
 from .features import name_features
 from .gene_columns import Labels
 from .grid import Grid
-from .header_rows import (
-    with_all_header_rows,
-    with_samples_as_header,
-)
+from .header_rows import with_all_header_rows, with_samples_as_header
 from .layout import (
     Hints,
     Layout,
@@ -56,8 +53,8 @@ def read_assay(grid: Grid, names: GeneNames, kind: Kind, hints: Hints) -> Assay:
     kept = [at for at in range(len(samples)) if at not in unlike]
     if unlike:
         values = values[kept]
-    features = name_features(layout.genes, layout.labels, values, kind, grid.label)
     _check_samples([samples[at] for at in kept], grid.label)
+    features = name_features(layout.genes, layout.labels, values, kind, grid.label)
     frame = pd.DataFrame(
         values.take(list(features.positions.values()), axis=1),
         [samples[at] for at in kept],
@@ -80,7 +77,6 @@ def read_assay(grid: Grid, names: GeneNames, kind: Kind, hints: Hints) -> Assay:
         contradicted_ids=contradicted,
         not_samples=sorted(samples[at] for at in unlike),
         ignored=[x for at, x in enumerate(grid.header) if x and at not in read] + features.ignored,
-        extra_header_rows=len(grid.more_headers),
     )
     return Assay(frame, features.counts, account, _sample_types(layout))
 

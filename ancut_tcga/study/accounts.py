@@ -21,7 +21,6 @@ class AssayAccount(BaseModel):
     contradicted_ids: list[str]  # headings of IDs that disagree with the symbols, and are not used
     not_samples: list[str]  # columns or rows of numbers that are unlike the samples
     ignored: list[str]  # annotations, totals and clinical variables
-    extra_header_rows: int
 
 
 class ClinicalAccount(BaseModel):

@@ -75,7 +75,7 @@ def test_latest_follow_up_counts():
     ("columns", "settings", "message"),
     [
         (OS | {"PFS_MONTHS": DAYS}, {"time_column": "PFS_MONTHS"}, "--event-column"),
-        (OS | {"dmfs": DAYS}, {"time_column": "dmfs"}, "--event-column"),
+        (OS | {"dmfs": DAYS, "vital_status": VITAL}, {"time_column": "dmfs"}, "--event-column"),
         ({"DFS_MONTHS": DAYS, "RFS_STATUS": DIED}, {"endpoint": "DFS"}, "no DFS time"),
         ({"time": DAYS, "event": OTHER_EVENTS, "death": DIED}, {}, "Survival could be"),
         ({"days": DAYS, "months": OTHER_DAYS, "event": DIED}, {}, "Survival could be"),

@@ -27,7 +27,7 @@ CASES = {
     "metabric-age": {"covariates": ["age"]},
     "level-none": {"covariates": ["THERAPY"]},
 }
-SIGNIFICANT = {"xena-phenotype": 75, "level-none": 63}
+SIGNIFICANT = {"xena-phenotype": 75, "level-none": 63, "featurecounts": 71, "metabric-age": 78}
 
 
 def files_in(folder):
