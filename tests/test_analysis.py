@@ -3,11 +3,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import hypergeom
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import InputError, analyze
+from ancut_tcga.sources import demo
 from ancut_tcga.sources.demo import PROGRAMMES, planted_programmes
-from support import QUICK, own_files, small_cohort
+from support import LOCAL_GO, QUICK, own_files, small_cohort
 
 BASE = small_cohort()
 
@@ -26,6 +28,8 @@ def test_demo_recovers_its_planted_programmes(demo_result):
         assert summary.verdict[cluster] == "stable"
         region = demo_result.tables["regulators"].query("cluster == @cluster").iloc[0]
         assert region.region.startswith(programme.arm)
+    assert (demo_result.tables["regulators"].cluster.value_counts() == 1).all()
+    assert summary.name_go_id.tolist() == [programme.go_id for programme in PROGRAMMES]
     assert demo_result.summary().startswith("Note: These data are simulated")
 
 
@@ -85,7 +89,7 @@ def test_each_change_recomputes_exactly_its_stages(site):
         return {
             stage
             for stage in stages
-            if not stage.startswith(("Read", "Download", "Merge", "Measure"))
+            if not stage.startswith(("Read", "Download", "Merge", "Measure the depth", "Check"))
         }
 
     everything = recomputed()
@@ -101,8 +105,8 @@ def test_each_change_recomputes_exactly_its_stages(site):
     site.files[ontology] = site.files[ontology].replace(b"name: pigmentation\n", b"name: colour\n")
     assert recomputed() == {
         *(
-            "Filter by GO process",
             "Test GO enrichment",
+            "Name the clusters",
             "Describe the processes",
             "Compare the methods",
         )
@@ -126,3 +130,68 @@ def test_damaged_cache_files_are_made_again(site, cold_cache):
     second = analyze("SKCM", **QUICK)
     assert second.manifest["reused"] == []
     pd.testing.assert_frame_equal(first.clusters, second.clusters)
+
+
+def test_k_is_stable_whatever_the_subsamples_and_levels_hold_each_k(tmp_path):
+    brief = own_files(tmp_path) | QUICK | {"k": "gap", "max_k": 5, "gap_references": 10}
+    result, skipped = analyze(**brief), analyze(**brief | {"subsamples": 0})
+    gap, levels = result.tables["gap"].set_index("k"), result.tables["levels"].set_index("gene")
+    assert result.k == skipped.k == gap.index[gap.stability >= 0.75].max() > 1
+    assert gap.stability[result.k] == result.tables["cluster_summary"].stability.min()
+    assert levels.nunique().to_dict() == {"k2": 2, "k3": 3, "k4": 4, "k5": 5}
+    assert levels[f"k{result.k}"][result.clusters.gene].tolist() == result.clusters.cluster.tolist()
+
+
+def test_hubs_are_core_and_a_stray_gene_is_not(demo_result):
+    genes = demo_result.clusters.set_index("gene")
+    stray = planted_programmes()[genes.index] == "background"
+    assert stray.any() and not genes.core[stray].any()
+    assert genes.core[~stray].mean() > 0.95
+    assert genes.core[", ".join(demo_result.tables["cluster_summary"].hubs).split(", ")].all()
+
+
+def test_expression_alone_and_genes_without_a_process(tmp_path):
+    files = own_files(tmp_path) | {"regulators": "None"}
+    result = analyze(**files, **QUICK, gene_filter="none")
+    filtered = analyze(**files, **QUICK)
+    assert len(filtered.clusters) < len(result.clusters) == QUICK["top_genes"]
+    assert len(result.expression) == BASE.patients.OS_MONTHS.count()
+    assert (
+        adjusted_rand_score(planted_programmes()[result.clusters.gene], result.clusters.cluster)
+        > 0.8
+    )
+    # Genes without a process are in no background.
+    best = result.enrichment.iloc[0]
+    drawn = result.clusters.gene[result.clusters.cluster == 1].isin(filtered.clusters.gene).sum()
+    tail = hypergeom.sf(best.overlap - 1, len(filtered.clusters), best.term_size, drawn)
+    assert best.p == pytest.approx(tail, rel=1e-9, abs=0)
+    assert "did not help" not in result.summary()
+    assert "No regulator was given" in (result.save("out") / "report.html").read_text()
+
+
+@pytest.mark.parametrize("reference", [slice(None), slice(40)])
+def test_variance_screen_refuses_z_scores(tmp_path, reference):
+    logs = np.log2(BASE.expression).T
+    z = ((logs - logs[reference].mean()) / logs[reference].std()).T
+    with pytest.raises(InputError, match="z-scores"):
+        analyze(**own_files(tmp_path, expression=z), **QUICK, screen="variance")
+
+
+def test_variance_screen_reads_the_unscaled_profile_whatever_the_transform():
+    files = demo.study_files(BASE)
+    z = BASE.expression.sub(BASE.expression.mean(axis=1), axis=0).div(
+        BASE.expression.std(axis=1), axis=0
+    )
+    files["z.txt"] = z.to_csv(sep="\t").encode()
+    files["meta_z.txt"] = (
+        b"genetic_alteration_type: MRNA_EXPRESSION\ndatatype: Z-SCORE\ndata_filename: z.txt\n"
+        b"stable_id: rna_seq_v2_mrna_median_Zscores\n"
+    )
+    Path("both.tar.gz").write_bytes(demo.packed(files))
+    settings = LOCAL_GO | QUICK | {"screen": "variance"}
+    ranked, plain = (analyze("both.tar.gz", **settings, transform=x) for x in ("ranks", "none"))
+    pd.testing.assert_frame_equal(ranked.tables["prescreen"], plain.tables["prescreen"])
+    del files["meta_mrna_seq_v2_rsem.txt"]
+    Path("z.tar.gz").write_bytes(demo.packed(files))
+    with pytest.raises(InputError, match="z-scores"):
+        analyze("z.tar.gz", **settings)

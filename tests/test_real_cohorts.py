@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from ancut_tcga import analyze
+from ancut_tcga import InputError, analyze
 
-pytestmark = pytest.mark.usefixtures("mirror")
+pytestmark = [pytest.mark.usefixtures("mirror"), pytest.mark.slow]
 BRIEF = {"subsamples": 0, "permutations": 0}
 
 
@@ -75,14 +75,34 @@ def test_skcm_as_published():
     assert result.manifest["study"]["profiles"]["expression"].endswith("zscores")
 
 
-def test_uvm_finds_chromosome_3():
+def test_uvm_shows_chromosome_3_and_8q_and_its_mirror_images():
     result = analyze("UVM", **BRIEF)
-    assert {result.k, *result.manifest["model"]["close_k"]} >= {2, 5}  # other seeds give either
-    regions = result.tables["regulators"]
-    assert regions.groupby("cluster").region.first().str.startswith("3").any()
+    regions = result.tables["regulators"].region
+    assert regions.str.match("3[pq]").any() and regions.str.startswith("8q").any()
+    assert set(result.tables["cluster_summary"].verdict) == {"stable"}
+    assert "mirror images" in result.summary()
 
 
-def test_chol_leaves_out_its_normals():
-    counts = analyze("CHOL", **BRIEF).manifest["counts"]
+def test_full_skcm(real_data):
+    result = analyze(real_data / "cohorts" / "skcm_genome.tar.gz", **BRIEF)
+    clusters = result.tables["cluster_summary"]
+    assert 3 <= result.k <= 6
+    assert set(clusters.verdict) == {"stable"}
+    assert clusters.name.is_unique and clusters.name.str.contains("T cell|lymphocyte").any()
+    assert result.tables["regulators"].cluster.value_counts().max() <= 2
+    assert not result.clusters.set_index("gene").core["RPS4Y1"]
+
+
+def test_variance_screen_refuses_a_study_of_z_scores(skcm):
+    with pytest.raises(InputError, match="z-scores"):
+        analyze("SKCM", screen="variance")
+    with pytest.raises(InputError, match="z-scores"):
+        analyze("SKCM", screen="variance", expression=next(skcm.glob("data_*zscores*")))
+
+
+def test_chol_leaves_out_its_normals_and_has_no_reproducible_grouping():
+    result = analyze("CHOL", **BRIEF)
+    assert result.summary().startswith("Note: No grouping of these genes is reproducible")
+    counts = result.manifest["counts"]
     assert counts["samples_left_out"] == {"normal tissue or control": 9}
     assert counts["samples_used"] == 36

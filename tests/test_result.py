@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import InputError, Result, Settings
-from ancut_tcga.record.folder import whole_folder
 from ancut_tcga.record.tsv import read_tsv, write_tsv
 from ancut_tcga.runs.changes import describe_changes, moved_genes
+from ancut_tcga.runs.job import Job, perform
+from ancut_tcga.runs.options import RunOptions
+from ancut_tcga.runs.rerun import rerun
 from support import FROZEN, tables_in
 
 
@@ -19,6 +21,7 @@ def test_folder_has_the_promised_columns(demo_folder):
         "enrichment": "cluster go_id term p fdr",
         "prescreen": "gene coef se p fdr",
         "gap": "k gap se",
+        "levels": "gene k2 k3",
         "samples": "sample patient used reason",
     }
     for name, columns in promised.items():
@@ -28,7 +31,7 @@ def test_folder_has_the_promised_columns(demo_folder):
     assert (
         len(list(demo_folder.glob("figures/*.png")))
         == len(list(demo_folder.glob("figures/*.pdf")))
-        == 10
+        == 11
     )
     sets = [line.split("\t") for line in (demo_folder / "clusters.gmt").read_text().splitlines()]
     sizes = pd.read_csv(demo_folder / "clusters.tsv", sep="\t").cluster.value_counts()
@@ -40,7 +43,7 @@ def test_every_column_is_documented(demo_result):
     manual = (Path(__file__).parents[1] / "docs" / "outputs.md").read_text()
     for name, table in demo_result.tables.items():
         assert f"`{name}.tsv`" in manual
-        assert not [x for x in table if f"`{x}`" not in manual and not x.startswith("cluster_")]
+        assert not [x for x in table if f"`{x}`" not in manual and not x[-1].isdigit()]
 
 
 def test_loads_back_whole(demo_result, demo_folder):
@@ -50,11 +53,32 @@ def test_loads_back_whole(demo_result, demo_folder):
     assert tables_in(loaded.save("again")) == tables_in(demo_folder)
 
 
-def test_format_1_still_opens():
-    stored = FROZEN / "format-1"
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_formats_open_whole(version):
+    stored = FROZEN / f"format-{version}"
     result = Result.load(stored / "result")
-    assert result.k == Settings.read(stored / "settings.toml").k == 2
-    assert tables_in(result.save("again")) == tables_in(stored / "result")
+    assert result.k == 2
+    assert Settings.read(stored / "settings.toml").resolved() == result.settings
+    again = result.save("again")
+    for path in (stored / "result").glob("*.tsv"):
+        before, after = (pd.read_csv(x, sep="\t", dtype=str) for x in (path, again / path.name))
+        pd.testing.assert_frame_equal(before, after[before.columns])
+    recorded = json.loads((stored / "result" / "manifest.json").read_text())
+    for part in ("model", "counts", "settings", "study", "packages"):
+        assert recorded[part].items() <= result.manifest[part].items()
+    assert Result.load(again).summary() == result.summary()
+    assert ("earlier version of the method" in result.summary()) == (version == 1)
+    assert result.genes(1) and result.figure("heatmap").axes
+
+
+def test_rerun_of_an_older_result_says_what_has_changed(plain_report):
+    def launch(settings, options):
+        return perform(Job.create(settings, options)).text
+
+    text = rerun(FROZEN / "format-1" / "result", RunOptions(out="new"), launch)
+    assert "The method has changed since" in text
+    assert "K: 2, as before." in text
+    assert "changed" not in rerun(Path("new"), RunOptions(), launch)
 
 
 def test_later_format_is_refused(demo_folder):
@@ -62,21 +86,6 @@ def test_later_format_is_refused(demo_folder):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         Result.load("later")
-
-
-def test_replaces_only_a_result_and_only_when_asked(demo_folder):
-    Path("mine").mkdir()
-    Path("mine/manifest.json").write_text("{}")
-    shutil.copytree(demo_folder, "old")
-    for folder, overwrite in (("mine", False), ("mine", True), ("old", False), (".", True)):
-        with pytest.raises(InputError), whole_folder(Path(folder), overwrite):
-            pass
-    with pytest.raises(ZeroDivisionError), whole_folder(Path("old"), True):
-        raise ZeroDivisionError
-    assert tables_in("old") == tables_in(demo_folder)
-    with whole_folder(Path("old"), True) as draft:
-        (draft / "new").touch()
-    assert sorted(map(str, Path().rglob("*"))) == ["mine", "mine/manifest.json", "old", "old/new"]
 
 
 def test_text_stays_text_in_tables():

@@ -35,6 +35,7 @@ def test_paths_in_a_file_start_from_its_folder(tmp_path):
         ("alpha = 1.5", "alpha"),
         ('regulators = ["rppa"]', "NAME=FILE"),
         ('regulators = ["cna", "cna=f"]', "twice"),
+        ('regulators = ["cna", "none"]', "stands alone"),
         ('screen = "variance"\ncovariates = ["age"]', "regress_out"),
         ("k = ", "line 1|end of document"),
     ],
@@ -43,3 +44,21 @@ def test_refuses(text, message):
     Path("s.toml").write_text(text)
     with pytest.raises(InputError, match=message):
         Settings.read("s.toml")
+
+
+def test_another_preset_replaces_all_that_a_results_preset_filled_in():
+    default, paper = Settings(where=["AGE>50"]), Settings(where=["AGE>50"], preset="paper")
+    assert default.resolved().changed(preset="Paper").resolved() == paper.resolved()
+    assert paper.resolved().changed(preset="default").resolved() == default.resolved()
+    chosen = Settings(objective="normalized").resolved().changed(preset="paper", transform="ranks")
+    assert (chosen.resolved().objective, chosen.resolved().transform) == ("normalized", "ranks")
+    assert Settings(search="restarts").changed(preset="paper").resolved().search == "restarts"
+
+
+def test_a_lone_value_serves_for_every_list():
+    settings = Settings(sample_types="Primary", evidence="ida", exclude_evidence="iea")
+    assert settings.sample_types + settings.evidence + settings.exclude_evidence == [
+        "primary",
+        "IDA",
+        "IEA",
+    ]

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from ..numeric.columns import standardize
-from .forward_selection import Candidates
+from .forward_selection import Candidates, Confounders
 
 # Under this share of the cohort's median amplitude, scaling up would only magnify noise.
 _AMPLITUDE_FLOOR = 0.25
@@ -43,12 +43,17 @@ def genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
     heights = np.abs(bands - baseline)
     names = pd.Index(["", *sorted(set(chromosomes))])
     # The first column is of the whole genome, and each further one leaves out a chromosome.
-    amplitudes = typical_heights(heights, [chromosomes != name for name in names])
+    selections = [chromosomes != name for name in names]
+    amplitudes = typical_heights(heights, selections)
     floor = _AMPLITUDE_FLOOR * np.median(amplitudes[:, 0]) or amplitudes.max() or 1.0
-    every_value -= baseline
-    every_value /= np.maximum(amplitudes[:, :1], floor)
-    amplitude_of = np.maximum(names.get_indexer(every_place.chromosome), 0)
-    candidates = Candidates(standardize(every_value), tests.to_numpy(), amplitudes, amplitude_of)
+    scaled = (every_value - baseline) / np.maximum(amplitudes[:, :1], floor)
+    # Dilution does not lower discrete calls, but hides some of them, which the spread shows.
+    spreads = np.sqrt(heights**2 @ np.array(selections, heights.dtype).T)
+    elsewhere = np.maximum(names.get_indexer(every_place.chromosome), 0)
+    confounders = Confounders(np.hstack([amplitudes, spreads]), [elsewhere, len(names) + elsewhere])
+    candidates = Candidates(
+        standardize(scaled), tests.to_numpy(), standardize(every_value), confounders
+    )
     return Genome(candidates, every_place)
 
 

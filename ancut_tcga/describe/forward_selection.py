@@ -14,14 +14,26 @@ _EXPLAINED_IN_FULL = 1e-4
 
 
 @dataclass(frozen=True)
+class Confounders:
+    """Columns that a candidate must pass beside, one at a time, as well as without."""
+
+    values: np.ndarray  # samples x columns
+    of_candidates: list[np.ndarray]  # each gives one column for every candidate
+
+
+@dataclass(frozen=True)
 class Candidates:
     """An assay's features, and for copy number its arms and bands too."""
 
     values: np.ndarray  # samples x candidates, standardized
     tests: np.ndarray  # per candidate, the factor that its p-value is multiplied by
-    # A confounder that differs between candidates: its versions in columns, and each one's column.
-    confounders: np.ndarray | None = None
-    confounder_of: np.ndarray | None = None
+    # Where `values` were rescaled, what they were. A chosen candidate is held constant in both.
+    unscaled: np.ndarray | None = None
+    confounders: Confounders | None = None
+
+    def columns(self, chosen: list[int]) -> list[np.ndarray]:
+        forms = [self.values] if self.unscaled is None else [self.values, self.unscaled]
+        return [form[:, chosen] for form in forms]
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,7 @@ class Effects:
 
     r: np.ndarray  # partial correlation with the score
     p: np.ndarray
-    freedom: int
+    fit: np.ndarray  # twice the log of the likelihood ratio, in the form that fits better
 
 
 def select(
@@ -39,17 +51,17 @@ def select(
     """The candidates whose adjusted p stays under `level`, each with all effects given the rest."""
 
     def given(others: list[int]) -> Effects:
-        return effects(candidates, score, np.hstack([covariates, candidates.values[:, others]]))
+        return effects(candidates, score, np.hstack([covariates, *candidates.columns(others)]))
 
     def best(others: list[int]) -> int | None:
         found = given(others)
-        adjusted = found.p * candidates.tests
-        # A p-value can underflow to a tie.
-        leader = int(np.lexsort((-np.abs(found.r), adjusted))[0])
-        return leader if adjusted[leader] < level else None
+        passing = np.flatnonzero(found.p * candidates.tests < level)
+        # The confounders weaken a cause more than its bystanders, so they only say who may compete.
+        evidence = found.fit / 2 - np.log(candidates.tests)
+        return int(passing[evidence[passing].argmax()]) if len(passing) else None
 
     chosen: list[int] = []
-    most = min(MAX_SELECTED, len(score) - covariates.shape[1] - _SPARE_FREEDOM)
+    most = min(MAX_SELECTED, (len(score) - covariates.shape[1] - _SPARE_FREEDOM) // 2)
     while len(chosen) < most and (leader := best(chosen)) is not None:
         chosen.append(leader)
     # An early choice may have stood in for two later ones, so each is made again beside the rest.
@@ -67,30 +79,38 @@ def select(
 
 
 def effects(candidates: Candidates, score: np.ndarray, covariates: np.ndarray) -> Effects:
-    """The t-test of each candidate in a linear model. With a confounder, the larger of two p."""
-    x, samples = candidates.values, len(score)
+    """The t-test of each candidate in a linear model. With confounders, the largest p."""
     basis = orthonormal_basis(covariates)
-    freedom = samples - 2 - basis.shape[1]
+    freedom = len(score) - 2 - basis.shape[1]
+    others = [] if candidates.confounders is None else [candidates.confounders.values]
+    targets = standardize(np.column_stack([score, *others])) / np.sqrt(len(score) - 1)
+    targets -= basis @ (basis.T @ targets)
+    targets /= _length(np.square(targets).sum(axis=0))
 
-    def unit_residuals(columns: np.ndarray) -> np.ndarray:
-        scaled = standardize(columns) / np.sqrt(samples - 1)
-        left = scaled - basis @ (basis.T @ scaled)
-        return left / _length(np.square(left).sum(axis=0))
-
-    others = [] if candidates.confounders is None else [candidates.confounders]
-    targets = unit_residuals(np.column_stack([score, *others]))
-    # The residuals of the candidates are never formed: one product gives all that is needed.
-    products = np.hstack([targets, basis]).T.astype(x.dtype) @ x / np.sqrt(samples - 1)
-    with_targets, with_basis = np.split(products.astype(float), [targets.shape[1]])
-    r, *r_confounders = with_targets / _length(1 - np.square(with_basis).sum(axis=0))
+    partial = _partial_correlations(targets, basis, candidates.values)
+    r, r_confounders = partial[0], partial[1:]
     p = _two_sided_p(r, freedom)
-    if candidates.confounder_of is not None:
-        own = candidates.confounder_of
-        with_x = np.array(r_confounders)[own, np.arange(len(r))]
+    for own in candidates.confounders.of_candidates if candidates.confounders else []:
+        with_x = r_confounders[own, np.arange(len(r))]
         with_score = (targets[:, 0] @ targets[:, 1:])[own]
         r_adjusted = (r - with_x * with_score) / _length((1 - with_x**2) * (1 - with_score**2))
         p = np.where(r * r_adjusted > 0, np.maximum(p, _two_sided_p(r_adjusted, freedom - 1)), 1.0)
-    return Effects(np.clip(r, -1, 1), p, freedom)
+    explained = r**2
+    if candidates.unscaled is not None:
+        (r_unscaled,) = _partial_correlations(targets[:, :1], basis, candidates.unscaled)
+        explained = np.maximum(explained, r_unscaled**2)
+    fit = -freedom * np.log(np.maximum(1 - explained, _EXPLAINED_IN_FULL))
+    return Effects(np.clip(r, -1, 1), p, fit)
+
+
+def _partial_correlations(targets: np.ndarray, basis: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Targets x columns of `x`, given the basis. The targets are residuals of length 1.
+
+    The residuals of `x` are never formed: one product gives all that is needed.
+    """
+    products = np.hstack([targets, basis]).T.astype(x.dtype) @ x / np.sqrt(len(x) - 1)
+    with_targets, with_basis = np.split(products.astype(float), [targets.shape[1]])
+    return with_targets / _length(1 - np.square(with_basis).sum(axis=0))
 
 
 def _length(square: np.ndarray) -> np.ndarray:

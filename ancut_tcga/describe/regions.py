@@ -107,21 +107,20 @@ def _filled(assay: pd.DataFrame) -> np.ndarray:
 
 def _as_good_as(chosen: int, found: Effects) -> np.ndarray:
     """The candidates that explain the score about as well, and in the same direction."""
-    fit = -found.freedom * np.log(np.maximum(1 - found.r**2, 1e-12))
-    return (fit >= fit[chosen] - _SUPPORT) & (found.r * found.r[chosen] > 0)
+    return (found.fit >= found.fit[chosen] - _SUPPORT) & (found.r * found.r[chosen] > 0)
 
 
 def _inseparable_neighbours(chosen: int, found: Effects, places: pd.DataFrame) -> np.ndarray:
-    """The genes of the chosen place, and of those near it that do as well; the strongest first."""
+    """The genes of each place that does as well as the chosen one, the strongest first.
+
+    A region crosses the centromere only for a whole arm.
+    """
     own, as_good = places.iloc[chosen], _as_good_as(chosen, found)
-    is_gene = places.scale == "gene"
-    inside = (places.arm == own.arm) & as_good
-    if own.scale == "band":
-        inside |= (places.arm == own.arm) & (places.band == own.band)
-    if own.scale == "arm":
-        arms = places.arm[(places.scale == "arm") & (places.chromosome == own.chromosome) & as_good]
-        inside |= places.arm.isin(arms)
-    members = np.flatnonzero(inside & is_gene)
+    on_arm = places.arm == own.arm
+    arms = places.arm[as_good & (places.scale == "arm") & (places.chromosome == own.chromosome)]
+    bands = places.band[as_good & (places.scale == "band") & on_arm]
+    inside = places.arm.isin(arms) | (on_arm & (as_good | places.band.isin(bands)))
+    members = np.flatnonzero(inside & (places.scale == "gene"))
     return members[np.argsort(-found.r[members] * found.r[chosen], kind="stable")]
 
 

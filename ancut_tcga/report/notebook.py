@@ -47,5 +47,8 @@ def as_anndata(record: Record) -> "AnnData":
 
 def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """anndata cannot write pandas' own type of text to a file."""
-    table = table.astype(dict.fromkeys(table.select_dtypes("str"), object))
-    return table.set_axis(table.index.astype(str).astype(object))
+    categories = {
+        name: pd.CategoricalDtype(pd.Index(column.unique(), dtype=object))
+        for name, column in table.select_dtypes("str").items()
+    }
+    return table.astype(categories).set_axis(table.index.astype(str).astype(object))

@@ -1,12 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import zscore
 from sklearn.base import clone
+from sklearn.cluster import FeatureAgglomeration
+from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import ANCut, InputError, cut_score
+from ancut_tcga.cluster import baselines
 from ancut_tcga.cluster.gap import log_dispersions
 from ancut_tcga.cluster.similarity import similarity_matrix
+from ancut_tcga.numeric.resampling import fold_masks
+from ancut_tcga.simulation.model import Scenario, simulate
 from support import planted
 
 DATA = planted()
@@ -79,6 +85,7 @@ def test_constant_regulators_fall_back_to_expression_alone(alpha):
     ("settings", "y", "x", "message"),
     [
         ({}, np.where(Y > 9, np.nan, Y), X, "NaN"),
+        ({}, np.ma.masked_greater(Y, 9), X, "masked"),
         ({}, Y, X[1:], "119 samples"),
         ({}, pd.DataFrame(Y), pd.DataFrame(X, range(1, 121)), "different samples"),
         ({}, np.column_stack([Y, np.ones(120)]), X, "column 150 is constant"),
@@ -92,3 +99,63 @@ def test_constant_regulators_fall_back_to_expression_alone(alpha):
 def test_refuses(settings, y, x, message):
     with pytest.raises(InputError, match=message):
         ANCut(**settings).fit(y, x)
+
+
+def test_default_objective_matches_its_formula_on_scikit_learns_fit():
+    data = simulate(Scenario(100, 90, 40, 6, 0.4, 0.1, 0.3), 0)
+    model = ANCut(2, alpha=0, random_state=0).fit(data.expression, data.regulators)
+    y, x = zscore(data.expression, ddof=1), zscore(data.regulators, ddof=1)
+
+    def ridge(rows):
+        return Ridge(model.lambda_ * rows.sum()).fit(x[rows], y[rows])
+
+    def weights(values):
+        positive = np.corrcoef(values.T).clip(min=0) * (1 - np.eye(90))
+        return positive / positive.mean()
+
+    unexplained = y.copy()
+    for test in fold_masks(100, 0):
+        unexplained[test] -= ridge(~test).predict(x[test])
+    share, fitted = model.regulated_weight_, ridge(np.ones(100, bool)).predict(x)
+    w, v = (
+        (weights(y) + weights(unexplained)) / 2,
+        (1 - share) * weights(y) + share * weights(fitted),
+    )
+
+    def objective(labels):
+        total = 0
+        for inside in (labels == 0, labels == 1):
+            cut = w[inside][:, ~inside].sum() + 2 * 90 * inside.sum()
+            total += cut / (cut + v[inside][:, inside].sum())
+        return total
+
+    assert 0 < share < 1
+    assert model.objective_ == pytest.approx(objective(model.labels_), rel=1e-5)
+    one_gene_moved = (model.labels_ ^ (np.arange(90) == gene) for gene in range(90))
+    assert min(map(objective, one_gene_moved)) > objective(model.labels_)
+
+
+def test_transform_pools_as_feature_agglomeration_does():
+    frame = pd.DataFrame(Y).add_prefix("gene")
+    model, theirs = ANCut(3, alpha=0, random_state=0).fit(frame, X), FeatureAgglomeration(3).fit(Y)
+    theirs.labels_ = model.labels_
+    np.testing.assert_allclose(model.transform(Y), theirs.transform(Y))
+    reordered = frame.iloc[:5, ::-1].assign(other=1.0)
+    np.testing.assert_allclose(model.transform(reordered), theirs.transform(Y[:5]))
+    pooled = clone(model).set_output(transform="pandas").fit_transform(frame, X)
+    assert pooled.columns.tolist() == ["ancut0", "ancut1", "ancut2"]
+    for wrong, message in ((frame.iloc[:, 1:], "'gene0'"), (Y[:, 1:], "149 genes")):
+        with pytest.raises(InputError, match=message):
+            model.transform(wrong)
+    assert not hasattr(model.fit(Y, X), "feature_names_in_")
+
+
+def test_expression_alone():
+    model = ANCut(random_state=0).fit(Y)
+    assert (model.n_clusters_, model.assisted_, model.coef_) == (3, False, None)
+    assert adjusted_rand_score(DATA.labels, model.labels_) > 0.95
+
+
+@pytest.mark.parametrize("method", [baselines.kmeans, baselines.ncut, baselines.spectral])
+def test_baselines_take_frames(method):
+    np.testing.assert_array_equal(method(pd.DataFrame(Y), 3, 0), method(Y, 3, 0))

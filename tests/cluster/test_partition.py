@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import zscore
@@ -107,3 +108,22 @@ W = random_weights(0, 6)[0]
 def test_refuses(arguments, message):
     with pytest.raises(InputError, match=message):
         partition(*arguments)
+
+
+def test_pandas_objects_are_paired_by_gene():
+    w, v = random_weights(0, 12)
+    names, labels = list("abcdefghijkl"), np.arange(12) // 4
+    frame, other = pd.DataFrame(w, names, names), pd.DataFrame(v, names, names)
+    shuffled = other.sample(frac=1, random_state=0).iloc[:, ::-1]
+    expected = partition(w, v, 3, random_state=0)
+    np.testing.assert_array_equal(
+        partition(frame.iloc[:, ::-1], shuffled, 3, random_state=0), expected
+    )
+    series = pd.Series(labels, names).sample(frac=1, random_state=1)
+    assert cut_score(frame, shuffled, series) == pytest.approx(
+        slow_score(w, v, labels, "normalized")
+    )
+    with pytest.raises(InputError, match="different genes"):
+        cut_score(frame, other, series.rename({"a": "z"}))
+    with pytest.raises(InputError, match="one value for each"):
+        cut_score(w, v, np.ma.masked_equal(labels, 2))

@@ -4,14 +4,15 @@ import pytest
 from ancut_tcga.cluster import stability
 from ancut_tcga.cluster.method import Method, cluster_genes
 from ancut_tcga.cluster.regulation import fit_regulation
+from ancut_tcga.numeric.resampling import draw_halves
 from support import planted
 
 
 def verdicts(y, x, k):
     fit, method = fit_regulation(y, x, 0, 0), Method()
-    labels = {stability.OURS: cluster_genes(method.views(y, fit), method, k, 0).labels}
-    halves = stability.draw_subsamples(len(y), 10, 0)
-    found = stability.assess_stability(y, x, fit, method, labels, halves, 0)[stability.OURS]
+    labels = cluster_genes(method.views(y, fit.prediction), method, k, 0).labels
+    resampling = stability.Resampling(y, x, fit, method, 0)
+    found = stability.assess_stability(resampling, labels, draw_halves(len(y), 10, 0))
     return set(map(stability.verdict, found.clusters))
 
 

@@ -6,7 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ancut_tcga import analyze
-from ancut_tcga.report.methods import departures, methods_paragraph
+from ancut_tcga.report.departures import departures
+from ancut_tcga.report.methods import methods_paragraph
 from ancut_tcga.runs.job import RunOutcome
 from ancut_tcga_flows.artifacts import cohort_markdown
 from support import QUICK, own_files, small_cohort
@@ -15,6 +16,7 @@ BASE = small_cohort()
 HOSTILE = "=<img src=x onerror=alert(1)>[a](b)*$\\x$*"
 
 
+@pytest.mark.slow
 def test_sorts_and_filters_with_no_error_and_no_request(page, demo_folder):
     trouble, requests = [], []
     page.on("console", lambda message: trouble.append(message.text))
@@ -72,16 +74,25 @@ def test_hostile_names_stay_text(tmp_path):
     assert "<script>" not in rendered
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("k", "caution"), [("gap", "GAP chose K = 1"), (10, "unstable"), (3, "No cluster is enriched")]
+    ("k", "caution"),
+    [
+        ("gap", "No grouping of these genes is reproducible"),
+        (10, "unstable"),
+        (3, "No cluster is enriched"),
+    ],
 )
 def test_cautions_come_first(tmp_path, k, caution):
-    noise = np.random.default_rng(0).normal(size=BASE.expression.shape)
+    noise = np.random.default_rng([0, 1]).normal(size=BASE.expression.shape)
     files = own_files(tmp_path, expression=pd.DataFrame(noise, *BASE.expression.axes))
     result = analyze(**files, **QUICK | {"k": k})
     html = (result.save("out") / "report.html").read_text()
     assert html.index(caution, html.index("<h1>")) < html.index('<h2 id="clusters">')
     assert Path("out/gap.tsv").exists() == (k == "gap")
+    assert "the cut was taken on expression alone" in html
+    assert "plain NCut" not in html
+    assert "ANCut" not in result.tables["comparison"].method.tolist()
 
 
 def test_methods_follow_the_settings(tmp_path):
@@ -92,7 +103,20 @@ def test_methods_follow_the_settings(tmp_path):
         "delayed entry at SUBMITTED",
         "cut / volume",
         "K was set to 4",
+        "All of the samples were primary tumours",
+        f"The regulators were the copy number of {len(result.clusters)} of the clustered genes",
+        "999 permutations (p <= 0.001)",
+        "Before clustering and testing, the direction",
     ):
         assert phrase in paragraph
     assert "The paper chose K by GAP." in departures(result.record)
     assert not any("minimized" in text for text in departures(result.record))
+    assert "imputed" in paragraph
+    assert "Tibshirani" not in paragraph
+
+
+def test_methods_credit_k_to_the_rule_that_chose_it(demo_result):
+    paragraph, model = methods_paragraph(demo_result.record), demo_result.record.manifest.model
+    assert f"set a ceiling of K = {model.gap_ceiling}. We took K = 4, the largest" in paragraph
+    types = demo_result.tables["samples"].query("used").type.value_counts()
+    assert f"{types.metastatic} were metastases and {types.primary} were primary" in paragraph

@@ -27,3 +27,11 @@ write.table(answers, "cox_answers.tsv", sep = "\t", row.names = FALSE, quote = F
 
 null <- coxph(Surv(entry, time, event) ~ 1, data, ties = "breslow")
 write.table(data.frame(residual = residuals(null)), "martingale.tsv", row.names = FALSE, quote = FALSE)
+
+adjusted <- coxph(Surv(entry, time, event) ~ age + sex, data, ties = "efron")
+fixed <- coxph(
+  Surv(entry, time, event) ~ age + sex, data, ties = "breslow", init = coef(adjusted), iter.max = 0
+)
+write.table(
+  data.frame(residual = residuals(fixed)), "martingale_adjusted.tsv", row.names = FALSE, quote = FALSE
+)
