@@ -29,7 +29,7 @@ _SUMMARY = re.compile(
 )
 _ABOUT_GENES = {
     *("CHR", "CHROM", "CHROMOSOME", "SEQNAMES", "START", "END", "STOP", "STRAND", "POS"),
-    *("POSITION", "LENGTH", "LEN", "WIDTH", "CYTOBAND", "BAND", "DESCRIPTION", "BIOTYPE", "GC"),
+    *("POSITION", "LENGTH", "WIDTH", "CYTOBAND", "BAND", "DESCRIPTION", "BIOTYPE", "GC"),
     *("TOTAL", "TOTALS", "SUM", "MEAN", "AVERAGE", "MEDIAN", "SD", "VARIANCE"),
     *("PVALUE", "PADJ", "FDR", "FC", "FOLD"),
 }

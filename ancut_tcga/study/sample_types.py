@@ -66,12 +66,13 @@ def _are_types(levels: set[str]) -> bool:
     types = set(map(type_from_text, levels))
     if len(types) == 1:
         return False
+    if types & {TUMOUR, "primary"} and NORMAL in types and _holds(" ".join(phrases), "normal|nat"):
+        return True
     if "" in types:  # such as HCC and Adjacent
         beside = [x for x in phrases if _holds(x, _NOT_A_GROWTH) and _is_all_vocabulary(x)]
         return bool(beside) and len(levels) <= 3
-    if any(_holds(phrase, "normal|nat") for phrase in phrases):
-        return True
-    return bool(types & {NORMAL, "primary"}) and all(map(_is_all_vocabulary, phrases))
+    is_contrast = "primary" in types or types >= {NORMAL, TUMOUR}
+    return is_contrast and all(map(_is_all_vocabulary, phrases))
 
 
 def _is_all_vocabulary(phrase: str) -> bool:

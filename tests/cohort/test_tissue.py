@@ -55,6 +55,7 @@ def test_column_is_found_by_its_values(heading, normal, tumour):
         ("smoker", ["Y", "N"]),
         ("LDH", ["Normal", "Elevated"]),
         ("PAM50", ["Normal", "LumA", "Basal", "Her2"]),
+        ("bone_scan", ["Normal", "Metastasis"]),
         ("arm", ["Control", "Cancer vaccine"]),
         ("tumor_status", ["WITH TUMOR", "TUMOR FREE"]),
         ("cause_of_death", ["Cancer", "Non-cancer"]),
@@ -65,6 +66,11 @@ def test_other_columns_are_not_types(heading, values):
     found = cohort(CLINICAL.assign(**{heading: values * (40 // len(values))}))
     assert found.samples.used.all()
     assert set(found.samples.type) == {""}
+
+
+def test_column_may_have_other_values_too():
+    table = PAIRED.assign(art=[*typed("Normal", "Tumor")[:-1], "Organoid"])
+    assert cohort(table, **MATRICES).expression.index.tolist() == TUMOURS
 
 
 def test_unknown_types_are_never_settled_by_name():
