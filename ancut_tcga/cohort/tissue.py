@@ -44,15 +44,22 @@ def _most_telling(types: tuple[str, ...]) -> str:
 
 
 def _opinions(study: Study, samples: pd.DataFrame, chosen: str) -> Iterator[tuple[str, pd.Series]]:
+    own = study.clinical.own
     for table in study.clinical.tables:
         columns = table.columns(chosen) if chosen else [x for _, x in table.cells.items()]
         for column in sorted(columns, key=lambda x: ("TYPE" not in x.name.upper(), x.name)):
-            if types := types_of_levels(column.fillna("").tolist(), column.name, bool(chosen)):
+            types = types_of_levels(column.fillna("").tolist(), column.name, bool(chosen))
+            if types and not _is_overridden(table, column.name, own):
                 yield column.name, _by_sample(table, column.map(types), samples)
     for assay in study.assays.values():
         if assay.types and not chosen:
             types = {identify(label).key: kind for label, kind in assay.types.items()}
             yield assay.account.file, pd.Series(types).reindex(samples.index, fill_value="")
+
+
+def _is_overridden(table: ClinicalTable, heading: str, own: list[ClinicalTable]) -> bool:
+    """A study's column gives way to the user's of the same name."""
+    return all(other is not table for other in own) and any(x.columns(heading) for x in own)
 
 
 def _by_sample(table: ClinicalTable, types: pd.Series, samples: pd.DataFrame) -> pd.Series:

@@ -14,11 +14,13 @@ from ..formats.grid import Grid
 from ..formats.source import Source, local_source
 from ..settings import Settings
 
-_PLACEHOLDER = re.compile(r"<[\w -]+ in memory>$")
+_PLACEHOLDER = re.compile(r"<[\w ]+ in memory>$")
 _TABLES = "a file's path, a DataFrame or an AnnData"
 
 
 class InMemory:
+    """The objects of one call, as sources."""
+
     def __init__(self) -> None:
         self._sources: dict[str, Source] = {}  # by placeholder
 
@@ -64,7 +66,7 @@ class InMemory:
             for number, (name, data) in enumerate(value.items(), 1):
                 if not isinstance(name, str) or "=" in name:
                     raise InputError('Name each regulator with a plain word, such as "cna".')
-                title = name if re.fullmatch(r"[\w-]+", name) else f"regulator {number}"
+                title = "regulator " + (name if name.isalnum() else str(number))
                 file = self._take_table(name.strip().lower(), title, data)
                 named.append(f"{name}={file}" if file else name)
             return named or ["none"]

@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
+from support import LOCAL_GO, merged
 from tiny import CLINICAL, CNA, EXPRESSION, IDS, cohort, tsv
 
 from ancut_tcga import InputError
+from ancut_tcga.sources import demo
 from ancut_tcga.study.sample_types import type_from_text
 
 # The normal samples sort first.
@@ -95,6 +99,14 @@ def test_columns_that_disagree_need_the_flag():
     assert cohort(table, **MATRICES, type_column="new").expression.index.tolist() == TUMOURS
     with pytest.raises(InputError, match="No value of days"):
         cohort(table, **MATRICES, type_column="days")
+
+
+def test_own_types_override_the_studys():
+    simulated = demo.simulate_cohort(30)
+    Path("study.tar.gz").write_bytes(demo.packed(demo.study_files(simulated)))
+    simulated.samples.assign(SAMPLE_TYPE="Recurrence").iloc[:, 1:].to_csv("own.csv", index=False)
+    found = merged(cohort="study.tar.gz", clinical="own.csv", screen="variance", **LOCAL_GO)
+    assert set(found.samples.type) == {"recurrent"}
 
 
 def test_tumour_and_its_kind_may_be_in_two_columns():
