@@ -1,5 +1,7 @@
 """The rows of delimited text."""
 
+import io
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,6 +14,9 @@ from .head import filled, is_comment, read_head, split
 
 
 def read_delimited(content: bytes, label: str) -> Grid:
+    if not content.isascii():  # pyarrow prints a traceback for a short row that is not UTF-8
+        for line in io.BytesIO(content):
+            line.decode()
     head = read_head(content, label)
     header, lines_above = head.header, head.lines
     line_count = content.count(b"\n") if head.has_newlines else content.count(b"\r")

@@ -106,7 +106,10 @@ def trim(archive: Path, target: Path, label: str) -> None:
 
 def is_inside(folder: Path, name: str) -> bool:
     file = folder / name
-    return file.is_file() and file.resolve().is_relative_to(folder.resolve())
+    try:
+        return file.is_file() and file.resolve().is_relative_to(folder.resolve())
+    except OSError:  # a name that no file could have
+        return False
 
 
 def _leaves_folder(name: PurePosixPath) -> bool:

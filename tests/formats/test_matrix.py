@@ -214,6 +214,7 @@ WORKBOOK = binary(BASE.patients.to_excel)
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS pointer"),
         (b"<!DOCTYPE html><p>Sign in", "web page"),
         ("gene\tS1\nXK\t1\n".encode("utf-16"), "not UTF-8"),
+        (b"gene\tS1\n" + b"XK\t1\n" * 99 + "Größe".encode("latin-1"), "not UTF-8"),
         (gzip.compress(b"gene\tS1\n" * 999)[:-9], "damaged gzip"),
         (b"PAR1 cut short", "Cannot read"),
         (b"PK\x03\x04 cut short", "not an .xlsx"),

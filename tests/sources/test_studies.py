@@ -148,13 +148,12 @@ def test_malformed_clinical_file_does_not_matter_to_the_variance_screen():
         study_of(cohort=folder, **LOCAL_GO)
 
 
-@pytest.mark.parametrize("way", ["relative", "absolute", "link"])
+@pytest.mark.parametrize("way", ["relative", "absolute", "link", "too long"])
 def test_meta_file_cannot_reach_outside_the_folder(tmp_path, way):
     files = demo.study_files(BASE)
     (tmp_path / "outside.txt").write_bytes(files.pop("data_linear_cna.txt"))
-    target = {"relative": "../outside.txt", "absolute": tmp_path / "outside.txt", "link": "link"}[
-        way
-    ]
+    targets = {"relative": "../outside.txt", "absolute": tmp_path / "outside.txt", "link": "link"}
+    target = targets.get(way, "x" * 5000)
     files["meta_linear_cna.txt"] += f"data_filename: {target}\n".encode()
     folder = write_folder(files)
     Path(folder, "link").symlink_to(tmp_path / "outside.txt")
