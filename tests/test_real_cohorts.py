@@ -29,6 +29,7 @@ def test_skcm(real_data):
     assert 850 <= counts["genes_clustered"] <= 950
     assert result.enrichment.query("go_id == 'GO:0002376'").fdr.min() < 1e-6
     assert "Note" not in result.summary()
+    assert not result.clusters.set_index("gene").core["RPS4Y1"]
 
     names = pd.read_csv(real_data / "mirror/hgnc/hgnc_complete_set.txt", sep="\t")
     published = pd.read_csv(real_data / "reference/oncolnc_skcm_cox.tsv", sep="\t").merge(names)
@@ -90,7 +91,6 @@ def test_full_skcm(real_data):
     assert set(clusters.verdict) == {"stable"}
     assert clusters.name.is_unique and clusters.name.str.contains("T cell|lymphocyte").any()
     assert result.tables["regulators"].cluster.value_counts().max() <= 2
-    assert not result.clusters.set_index("gene").core["RPS4Y1"]
 
 
 def test_variance_screen_refuses_a_study_of_z_scores(skcm):
