@@ -6,14 +6,14 @@ LOWEST ?= build/lowest
 
 install: .venv/installed
 
-$(BIN)/python:
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-$(BIN)/ancut-tcga: pyproject.toml | $(BIN)/python
+$(BIN)/ancut-tcga: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/installed: pyproject.toml | $(BIN)/python
+.venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 

@@ -11,7 +11,8 @@ from ..record.tsv import write_tsv
 from ..store.whole import whole
 from .findings import cautions, unreachable
 from .html import render
-from .style import colour
+
+INDEX, PRESERVATION = "index.html", "preservation.tsv"
 
 
 def write_index(
@@ -26,6 +27,8 @@ def write_index(
 
     `inputs` tells how each source fared this time.
     """
+    from .style import colour  # which loads matplotlib, and a batch's workers may not need it
+
     cohorts = [
         {
             "name": name,
@@ -48,7 +51,7 @@ def write_index(
         },
         colour=colour,
     )
-    with whole(folder / "index.html") as index, whole(folder / "preservation.tsv") as table:
+    with whole(folder / INDEX) as index, whole(folder / PRESERVATION) as table:
         write_tsv(preserved, table)
         index.write_text(page, encoding="utf-8")
-    return folder / "index.html"
+    return folder / INDEX

@@ -13,6 +13,7 @@ from joblib import cpu_count
 
 from ..errors import InputError, PartlyFailed, describe
 from ..record.record import Record
+from ..report.index import write_index
 from ..settings import Settings
 from ..sources import tcga
 from ..sources.inputs import Sources, cohort_name, run_key
@@ -84,8 +85,6 @@ def _state(outcome: RunOutcome) -> str:
 
 
 def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
-    from ..report.index import write_index
-
     analyses = {name: partial(perform, job) for name, job in batch.jobs.items()}
     done, failures = _run_each("Analyse", analyses, run_all)
     if not done:

@@ -1,6 +1,7 @@
 """What a batch's folder holds already, so that a later batch adds to it and loses none of it."""
 
 import os
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -9,17 +10,14 @@ import pandas as pd
 
 from ..errors import InputError
 from ..record.record import Record, read_record
+from ..report.index import INDEX, PRESERVATION
 
-INDEX, PRESERVATION = "index.html", "preservation.tsv"
 _PRESERVATION_COLUMNS = ["cohort", "cluster", "genes", "mean_r", "random_r", "z", "measured_in"]
 
 
 def check_batch_folder(folder: Path) -> None:
-    index = folder / INDEX
-    if index.is_file() and b"<title>ancut-tcga batch<" in index.read_bytes():
-        return
-    for path in (index, folder / PRESERVATION):
-        if os.path.lexists(path) and not _is_preservation(path):
+    for path, is_ours in ((folder / INDEX, _is_index), (folder / PRESERVATION, _is_preservation)):
+        if os.path.lexists(path) and not is_ours(path):
             raise InputError(
                 f"{path} is not from a batch, and would be lost. Choose another --out."
             )
@@ -50,6 +48,10 @@ def updated_preservation(
     return pd.concat(tables) if tables else pd.DataFrame(columns=_PRESERVATION_COLUMNS)
 
 
+def _is_index(path: Path) -> bool:
+    return path.is_file() and b"<title>ancut-tcga batch<" in path.read_bytes()
+
+
 def _is_preservation(path: Path) -> bool:
-    header = "\t".join(_PRESERVATION_COLUMNS).encode() + b"\n"
-    return path.is_file() and path.read_bytes().startswith(header)
+    header = rb"cohort\tcluster\t.*\tmeasured_in\r?\n"
+    return path.is_file() and re.match(header, path.read_bytes()) is not None

@@ -10,6 +10,8 @@ import pytest
 from ancut_tcga_flows.server_app import is_trusted
 from support import COMMAND, QUICK, QUICK_FLAGS, command
 
+WRITING_CHOL = r"/CHOL/.*\.partial/figures/"
+
 
 @pytest.fixture
 def served(site, start, tmp_path, monkeypatch):
@@ -37,13 +39,24 @@ def of_run(api, kind, run):
     return api.post(f"/{kind}/filter", json={"flow_runs": {"id": {"any_": [run["id"]]}}}).json()
 
 
+def start_chol(api):
+    deployment = api.get("/deployments/name/ancut-analysis/analysis").json()["id"]
+    run = {"parameters": {"settings": QUICK | {"cohort": "CHOL"}}}
+    api.post(f"/deployments/{deployment}/create_flow_run", json=run).raise_for_status()
+
+
+def states_of_chol():
+    with closing(sqlite3.connect("prefect/prefect.db")) as database:
+        return database.execute("select state_type from flow_run where name = 'CHOL'").fetchall()
+
+
 def tasks_of(api, run):
     return {task["name"]: task["state_type"] for task in of_run(api, "task_runs", run)}
 
 
 @pytest.mark.slow
 def test_cron_run_plain_run_guard_and_shutdown(served, pause_at):
-    paused = pause_at(r"/CHOL/.*\.partial/figures/")
+    paused = pause_at(WRITING_CHOL)
     process, api = served("* * * * *")
     run = process.until(lambda: finished_runs(api))[0]
     assert (run["state_name"], run["auto_scheduled"], run["name"]) == ("Completed", True, "SKCM")
@@ -68,25 +81,26 @@ def test_cron_run_plain_run_guard_and_shutdown(served, pause_at):
         assert api.post(start_run, json={}, headers=headers).status_code == 403
     assert api.get("/admin/settings").json()["server"]["analytics_enabled"] is False
 
-    settings = QUICK | {"cohort": "CHOL"}
-    api.post(start_run, json={"parameters": {"settings": settings}}).raise_for_status()
+    start_chol(api)
     paused(process)
     assert process.stop(signal.SIGINT) == 0
-    assert not list(Path("results/CHOL").iterdir())
-    with closing(sqlite3.connect("prefect/prefect.db")) as database:
-        states = database.execute("select state_type from flow_run where name = 'CHOL'").fetchall()
-    assert states == [("CRASHED",)]
+    assert states_of_chol() == [("CRASHED",)]
 
 
 @pytest.mark.slow
-def test_password_is_enforced_and_sigterm_stops_everything(served, monkeypatch):
+def test_password_is_enforced_and_sigterm_stops_everything(served, monkeypatch, pause_at):
     monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", "user:secret")
+    paused = pause_at(WRITING_CHOL)
     process, api = served("none", auth=("user", "secret"))
     assert api.post("/deployments/filter", auth=None).status_code == 401
     assert "<html" in api.get(api.base_url.copy_with(path="/"), follow_redirects=True).text
-    process.stop(signal.SIGTERM)
-    assert "Traceback" not in process.output()
+    start_chol(api)
+    paused(process)
+    assert process.stop(signal.SIGTERM) == 0
+    assert states_of_chol() in ([("CANCELLED",)], [("CRASHED",)])
+    assert not list(Path("results/CHOL").iterdir())
     assert not Path("prefect/ancut-tcga-server.url").exists()
+    assert "Traceback" not in process.output()
 
 
 @pytest.mark.parametrize(
