@@ -1,12 +1,17 @@
 """The record of a run: what went in, what each stage left, and what the models found."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..cohort.pairing import PairingAccount
 from ..formats.source import Provenance
 from ..settings import Settings
 from .reading import CohortCounts, Reading
 
 FORMAT_VERSION = 2
+# Rises when the same inputs and settings would give another answer by design.
+METHOD_VERSION = 2
 
 
 class StudyIdentity(BaseModel):
@@ -21,6 +26,7 @@ class Counts(CohortCounts):
     genes_screened: int
     genes_clustered: int
     regulator_features: dict[str, int]
+    own_gene_regulators: list[str]  # the assays whose features are the clustered genes
     regulator_values_imputed: dict[str, int]
 
 
@@ -29,13 +35,19 @@ class Model(BaseModel):
 
     k: int
     close_k: list[int]
+    gap_ceiling: int | None
     gap_still_rising: bool
+    halves: int  # that the clusters' stability rests on
     objective: float
+    # "checks": it was removed for the checks alone; "ignored": there was none, or it stayed in.
+    screen_direction: Literal["removed", "checks", "ignored"]
+    variance_of_logs: bool | None  # whether the variance screen took logs
     assisted: bool
-    association_p: float
-    alpha: float
-    penalty: float = Field(validation_alias="lambda", serialization_alias="lambda")
-    mean_r2: float
+    # These four are None without regulators.
+    association_p: float | None
+    alpha: float | None
+    penalty: float | None = Field(validation_alias="lambda", serialization_alias="lambda")
+    mean_r2: float | None
     regulated_weight: float
     survival_columns: dict[str, str]
     survival_p: float | None
@@ -43,6 +55,7 @@ class Model(BaseModel):
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
+    method_version: int = METHOD_VERSION
     cohort: str
     study: StudyIdentity
     simulated: bool
@@ -56,6 +69,7 @@ class Manifest(BaseModel):
     code_version: str
     report_version: str = ""  # of the report in the folder; empty until one is drawn
     reading: Reading | None = None  # format 1 did not record it
+    pairing: PairingAccount | None = None
     counts: Counts
     model: Model
     timings: dict[str, float]
