@@ -8,6 +8,7 @@ import pytest
 
 from ancut_tcga import InputError, Result
 from ancut_tcga.formats.source import local_source
+from ancut_tcga.record.folder import read_manifest
 from support import FROZEN
 
 pytestmark = pytest.mark.usefixtures("plain_report")
@@ -145,7 +146,7 @@ def test_empty_folder_and_link_to_a_folder_stay_what_they_are(new):
     new.save("link", overwrite=True)
     assert Path("link").is_symlink()
     assert OUT.stat().st_ino == identity
-    assert Result.load(OUT).manifest["key"] == "new"
+    assert read_manifest(OUT).key == "new"
 
 
 def test_failure_while_writing_changes_nothing(earlier, new, snapshot, monkeypatch):
