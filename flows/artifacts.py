@@ -8,6 +8,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from ancut_tcga.numeric.multiple_testing import FDR_LEVEL
 from ancut_tcga.record.record import Record, read_record
+from ancut_tcga.report.account import Account
 from ancut_tcga.report.cautions import cautions
 from ancut_tcga.report.findings import findings
 from ancut_tcga.report.html import png_url
@@ -40,6 +41,8 @@ def cohort_markdown(result: Record, outcome: RunOutcome) -> str:
     blocks += [escape(" ".join(findings(result))), markdown_table(clusters)]
     if outcome.changes:
         blocks += ["## Since the last result", "\n".join(f"- {escape(x)}" for x in outcome.changes)]
+    account = Account.of(result).lines()
+    blocks += ["## How the inputs were read", "\n".join(f"- {escape(x)}" for x in account)]
     blocks.append(f"Full report: {escape(outcome.folder / 'report.html')}")
     if outcome.computed:
         blocks += [_image(path) for path in figures if path.exists()]

@@ -8,6 +8,7 @@ import pandas as pd
 from ..describe.relations import score_correlations
 from ..describe.tables import is_core
 from .manifest import FORMAT_VERSION
+from .migration_samples import add_codes
 
 
 def upgrade_manifest(stored: dict[str, Any]) -> dict[str, Any]:
@@ -29,6 +30,7 @@ def upgrade_tables(stored: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     genes = genes.assign(core=is_core(genes["membership"].to_numpy(), stability))
     upgraded = {
         "clusters": genes,
+        "samples": add_codes(stored["samples"]),
         "cluster_summary": stored["cluster_summary"].assign(
             core_genes=genes.groupby("cluster").core.sum().to_numpy(),
             name_go_id="",

@@ -100,7 +100,6 @@ SCHEMAS = {
     "levels": Schema({"gene": str}, numbered="k"),
     "samples": Schema(
         {"sample": str, "patient": str, "used": bool, "reason": str, "type": str, "code": str},
-        optional=("code",),
     ),
     "scores": Schema({"sample": str}, numbered="cluster_"),
     "correlations": Schema({"cluster": int, "other": int, "r": float, "relation": str}),

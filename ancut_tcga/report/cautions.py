@@ -8,9 +8,8 @@ from ..cohort.survival import FEW_EVENTS
 from ..formats.source import Provenance
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .account import Account
 from .earlier_method import earlier_method_cautions
-from .measured import pairing_cautions
-from .reading import reading_cautions
 from .words import counted, listed, permutation_p, rounded_down
 
 SURVIVAL_LEVEL = 0.05
@@ -27,10 +26,7 @@ def cautions(record: Record) -> list[str]:
         *_about_clusters(record),
         *_about_survival(record),
         *_about_inputs(record),
-        *pairing_cautions(manifest.pairing),
-        *reading_cautions(
-            manifest.reading, manifest.counts, record.tables["samples"], record.settings
-        ),
+        *Account.of(record).cautions(),
         *unreachable(manifest.inputs),
     ]
 

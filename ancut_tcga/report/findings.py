@@ -7,8 +7,10 @@ import pandas as pd
 from ..describe.relations import MIRROR, SHADES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .account import Account
 from .cautions import SURVIVAL_LEVEL, cautions
-from .words import ENDPOINTS, assay_name, counted, listed, percent, permutation_p
+from .reading import outcome_words
+from .words import assay_name, counted, listed, percent, permutation_p
 
 _PAIRS_SHOWN = 4
 _REGIONS_SHOWN = 3
@@ -20,7 +22,9 @@ _RELATIONS = {
 
 def summary_lines(record: Record) -> list[str]:
     notes = [f"Note: {text}" for text in cautions(record)]
-    return [*notes, *findings(record), *(_cluster_lines(record) if record.k > 1 else [])]
+    clusters = _cluster_lines(record) if record.k > 1 else []
+    inputs = [f"  {line}" for line in Account.of(record).lines()]
+    return [*notes, *findings(record), *clusters, "How the inputs were read:", *inputs]
 
 
 def findings(record: Record) -> list[str]:
@@ -72,7 +76,7 @@ def _survival(record: Record) -> Iterator[str]:
     if counts.genes_passing_fdr:
         yield (
             f"{counts.genes_passing_fdr:,} of {counts.genes_usable:,} genes are linked to "
-            f"{ENDPOINTS[settings.endpoint]} at FDR < {FDR_LEVEL} ({counts.events} events)."
+            f"{outcome_words(record.manifest.reading, settings)} at FDR < {FDR_LEVEL} ({counts.events} events)."
         )
     if model.survival_p is not None and model.survival_p < SURVIVAL_LEVEL:
         yield (

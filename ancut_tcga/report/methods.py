@@ -17,7 +17,8 @@ from ..record.record import Record
 from ..study.study import regulator_kind
 from .earlier_method import is_earlier
 from .measured import scale_method
-from .words import ENDPOINTS, assay_name, counted, listed, permutation_p
+from .reading import outcome_words
+from .words import assay_name, counted, listed, permutation_p
 
 _SIMILARITIES = {
     "correlation": "Pearson correlation with negatives set to zero",
@@ -83,9 +84,10 @@ def _genes(record: Record) -> Iterator[str]:
         yield f"We kept the {kept} genes with the highest variance{scale}."
     else:
         columns = m.model.survival_columns
-        outcome = "survival" if s.time_column else ENDPOINTS[s.endpoint]
-        details = [f"{columns['time']} and {columns['event']}", f"{m.counts.events} events"]
-        details.append("Efron ties")
+        outcome = outcome_words(m.reading, s)
+        details = [f"{m.counts.events} events", "Efron ties"]
+        if columns["time"] not in outcome:
+            details.insert(0, f"{columns['time']} and {columns['event']}")
         if "entry" in columns:
             details.append(f"delayed entry at {columns['entry']}")
         if s.covariates:

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .account import Account
 from .cautions import cautions
 from .departures import departures
 from .earlier_method import is_earlier
@@ -24,6 +25,7 @@ def write_report(record: Record, folder: Path) -> None:
         manifest=record.manifest,
         cautions=cautions(record),
         findings=findings(record),
+        account=Account.of(record).lines(),
         clusters=record.tables["cluster_summary"].to_dict("records"),
         regions=record.tables["regulators"].to_dict("records"),
         comparison=record.tables["comparison"].to_dict("records"),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..analysis import prepare_cohort
 from ..record.reading import count_cohort, describe_reading
-from ..report.reading import reading_cautions, reading_lines
+from ..report.account import Account
 from ..settings import Settings
 from ..sources.inputs import download
 from ..sources.sites import Sites
@@ -15,6 +15,11 @@ def check_inputs(settings: Settings, offline: bool) -> str:
     settings, sites = settings.anchored(Path.cwd()).resolved(), Sites.from_environment(offline)
     run = Stages(sites.cache)
     prepared = prepare_cohort(settings, download(settings, sites, run), run)
-    found = describe_reading(prepared), count_cohort(prepared), prepared.cohort.samples, settings
-    notes = [f"Note: {text}" for text in reading_cautions(*found)]
-    return "\n".join([*reading_lines(*found), *notes])
+    account = Account(
+        describe_reading(prepared),
+        prepared.pairing,
+        count_cohort(prepared),
+        prepared.cohort.samples,
+        settings,
+    )
+    return "\n".join([*(f"Note: {text}" for text in account.cautions()), *account.lines()])

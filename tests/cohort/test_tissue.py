@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import LOCAL_GO, merged
 from tiny import CLINICAL, CNA, EXPRESSION, IDS, cohort, tsv
 
 from ancut_tcga import InputError
 from ancut_tcga.sources import demo
 from ancut_tcga.study.sample_types import type_from_text
+from support import LOCAL_GO, merged
 
 # The normal samples sort first.
 TUMOURS, NORMALS = [f"{x}b" for x in IDS], [f"{x}a" for x in IDS]
