@@ -76,7 +76,8 @@ def _survival(record: Record) -> Iterator[str]:
     if counts.genes_passing_fdr:
         yield (
             f"{counts.genes_passing_fdr:,} of {counts.genes_usable:,} genes are linked to "
-            f"{outcome_words(record.manifest.reading, settings)} at FDR < {FDR_LEVEL} ({counts.events} events)."
+            f"{outcome_words(record.manifest.reading, settings)} at FDR < {FDR_LEVEL} "
+            f"({counts.events} events)."
         )
     if model.survival_p is not None and model.survival_p < SURVIVAL_LEVEL:
         yield (
