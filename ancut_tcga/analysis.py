@@ -48,7 +48,7 @@ from .screen.ranking import (
 from .screen.validation import validate
 from .settings import Settings
 from .sources.in_memory import InMemory
-from .sources.inputs import Sources, download
+from .sources.inputs import RunInputs, download
 from .sources.sites import Sites
 from .sources.study import read_gene_names, read_study
 from .store.stages import Stages
@@ -103,7 +103,7 @@ def analyze(
     return Result(analyze_sources(chosen, download(chosen, sites, run, objects), run))
 
 
-def prepare_cohort(settings: Settings, sources: Sources, run: Stages) -> Prepared:
+def prepare_cohort(settings: Settings, sources: RunInputs, run: Stages) -> Prepared:
     """Every stage up to the screen."""
     names = run.always(
         "Read the gene names", read_gene_names, source=sources.gene_names, cache=run.cache
@@ -119,7 +119,7 @@ def prepare_cohort(settings: Settings, sources: Sources, run: Stages) -> Prepare
     return prepare_study(study, names, settings, run)
 
 
-def analyze_sources(settings: Settings, sources: Sources, run: Stages) -> Record:
+def analyze_sources(settings: Settings, sources: RunInputs, run: Stages) -> Record:
     """`settings` must be resolved."""
     prepared = prepare_cohort(settings, sources, run)
     go = run.always(

@@ -10,12 +10,12 @@ from .gene_columns import Labels, choose_gene_columns, is_counter
 from .grid import Grid, not_utf8
 from .headings import is_summary, is_unnamed, names_genes
 from .other_kinds import check_is_table
-from .source import Source
+from .source import InputFile
 from .streams import check_is_data, read_bytes
 from .tables import read_table, workbook_as_text
 
 
-def read_gene_list(source: Source, names: GeneNames) -> list[str]:
+def read_gene_list(source: InputFile, names: GeneNames) -> list[str]:
     """Approved symbols; a name that HGNC does not know stays as it is, to be reported."""
     labels = source.in_memory.text(0) if source.in_memory else _read_labels(source, names)
     if is_counter(labels) and min(map(float, labels)) <= 1:
@@ -24,7 +24,7 @@ def read_gene_list(source: Source, names: GeneNames) -> list[str]:
     return sorted({names.resolve([gene])[0] or gene for gene in genes})
 
 
-def _read_labels(source: Source, names: GeneNames) -> list[str]:
+def _read_labels(source: InputFile, names: GeneNames) -> list[str]:
     content = read_bytes(source.path, source.label)
     check_is_data(content, source.label)
     check_is_table(content, source.label)

@@ -5,14 +5,14 @@ import io
 import pandas as pd
 
 from ..errors import InputError
-from .source import Source
+from .source import InputFile
 from .streams import check_is_data, read_bytes
 
 _LISTS = ("alias_symbol", "prev_symbol", "uniprot_ids")
 _COLUMNS = ("symbol", "location", "entrez_id", "ensembl_gene_id", *_LISTS)
 
 
-def read_hgnc(source: Source) -> pd.DataFrame:
+def read_hgnc(source: InputFile) -> pd.DataFrame:
     content = read_bytes(source.path, source.label)
     check_is_data(content, source.label)
     try:

@@ -26,7 +26,7 @@ class Provenance(BaseModel):
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """One input. Only its name and content count in cache keys."""
 
     name: str
@@ -54,7 +54,7 @@ class Source:
         return Provenance.model_validate(self, from_attributes=True)
 
 
-def local_source(name: str, file: str | Path) -> Source:
+def local_source(name: str, file: str | Path) -> InputFile:
     path = Path(file)
     if path.is_dir():
         raise InputError(
@@ -62,6 +62,6 @@ def local_source(name: str, file: str | Path) -> Source:
             "A cBioPortal study's folder goes in as the cohort."
         )
     try:
-        return Source(name, file_sha256(path), path, path.absolute().as_uri())
+        return InputFile(name, file_sha256(path), path, path.absolute().as_uri())
     except OSError as error:
         raise InputError(f"Cannot read the {name} file {path}: {error.strerror}.") from None

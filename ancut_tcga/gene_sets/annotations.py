@@ -14,10 +14,10 @@ import pandas as pd
 from scipy import sparse
 
 from ..errors import InputError
-from ..formats.source import Source
+from ..formats.source import InputFile
 from ..formats.streams import check_is_data, open_unpacked, read_bytes
 from ..settings import Settings
-from ..sources.inputs import Sources
+from ..sources.inputs import RunInputs
 from ..sources.parsed import cached_table
 from ..store.cache import Cache
 from ..store.fingerprint import fingerprint
@@ -64,7 +64,7 @@ class Annotations:
 
 
 def read_annotations(
-    sources: Sources, names: GeneNames, settings: Settings, cache: Cache
+    sources: RunInputs, names: GeneNames, settings: Settings, cache: Cache
 ) -> Annotations:
     ontology, gaf = sources.ontology, sources.annotations
     evidence, excluded = settings.evidence, settings.exclude_evidence
@@ -83,7 +83,7 @@ def read_annotations(
     )
 
 
-def read_gaf(source: Source, names: GeneNames) -> pd.DataFrame:
+def read_gaf(source: InputFile, names: GeneNames) -> pd.DataFrame:
     """The proteins' positive process annotations: gene, go_id, code.
 
     goatools' reader takes 40 times as long, and exits the process on a bad line.
@@ -114,7 +114,7 @@ def read_gaf(source: Source, names: GeneNames) -> pd.DataFrame:
     return rows.astype(str).merge(proteins.dropna())[["gene", "go_id", "code"]]
 
 
-def read_ontology(source: Source) -> Any:
+def read_ontology(source: InputFile) -> Any:
     """goatools' graph of the terms, obsolete ones included."""
     from goatools.obo_parser import GODag
 
@@ -128,7 +128,7 @@ def read_ontology(source: Source) -> Any:
             raise InputError(f"{source.label} is not a whole ontology: {error!r}") from None
 
 
-def _propagated(rows: pd.DataFrame, ontology: Source) -> pd.DataFrame:
+def _propagated(rows: pd.DataFrame, ontology: InputFile) -> pd.DataFrame:
     from goatools.godag.go_tasks import get_go2ancestors
 
     dag = read_ontology(ontology)

@@ -14,7 +14,7 @@ from ..numeric.multiple_testing import FDR_LEVEL
 from ..screen.ranking import Selection
 from ..screen.validation import Validation
 from ..settings import Settings
-from ..sources.inputs import Sources, cohort_name, run_key
+from ..sources.inputs import RunInputs, cohort_name, run_key
 from ..store.fingerprint import code_version, package_versions
 from ..store.stages import Stages
 from .manifest import Counts, Manifest, Model, StudyIdentity
@@ -34,7 +34,7 @@ class Findings:
 
 
 def assemble_record(
-    found: Findings, settings: Settings, sources: Sources, go_release: str, run: Stages
+    found: Findings, settings: Settings, sources: RunInputs, go_release: str, run: Stages
 ) -> Record:
     study, tables = found.prepared.study, _tables(found)
     manifest = Manifest(

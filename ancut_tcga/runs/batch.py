@@ -16,7 +16,7 @@ from ..record.record import Record
 from ..report.index import write_index
 from ..settings import Settings
 from ..sources import tcga
-from ..sources.inputs import Sources, cohort_name, run_key
+from ..sources.inputs import RunInputs, cohort_name, run_key
 from ..store.stages import Stages
 from .batch_folder import check_batch_folder, results_in, updated_preservation
 from .job import RESULTS, Job, RunOutcome, perform
@@ -131,7 +131,7 @@ def _members(results: dict[str, Record]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def measure_preservation(job: Job, sources: Sources, clusters: pd.DataFrame) -> pd.DataFrame:
+def measure_preservation(job: Job, sources: RunInputs, clusters: pd.DataFrame) -> pd.DataFrame:
     """How every cohort's clusters hold in this job's cohort."""
 
     def measure(key: str, clusters: pd.DataFrame) -> pd.DataFrame:

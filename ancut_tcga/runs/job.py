@@ -10,7 +10,7 @@ from ..record.record import Record, read_record
 from ..report.cautions import unreachable
 from ..report.findings import summary_lines
 from ..settings import Settings
-from ..sources.inputs import Sources, cohort_name, download, run_key
+from ..sources.inputs import RunInputs, cohort_name, download, run_key
 from ..sources.sites import Sites
 from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
@@ -48,7 +48,7 @@ class Job:
 @dataclass(frozen=True)
 class RunOutcome:
     folder: Path
-    sources: Sources
+    sources: RunInputs
     lines: list[str]  # what to tell the user
     computed: bool = True
     changes: list[str] = field(default_factory=list)
@@ -122,7 +122,7 @@ def _earlier_result(job: Job) -> _Earlier | None:
     return None
 
 
-def _keep(earlier: _Earlier, sources: Sources, run: Stages) -> RunOutcome:
+def _keep(earlier: _Earlier, sources: RunInputs, run: Stages) -> RunOutcome:
     redrawing = ""
     if not earlier.report_is_current:
         redrawing = run.always("Redraw the report", _redraw, folder=earlier.folder)
@@ -141,7 +141,7 @@ def _redraw(folder: Path) -> str:
     return "Its report was redrawn."
 
 
-def _nothing_new(earlier: Record, sources: Sources) -> list[str]:
+def _nothing_new(earlier: Record, sources: RunInputs) -> list[str]:
     since = f"the result of {earlier.manifest.created[:10]}"
     inputs = [source.provenance() for source in sources.all()]
     if any(source.status in ("unreachable", "not checked") for source in inputs):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..errors import InputError, SourceUnavailable
-from ..formats.source import Source, Status
+from ..formats.source import InputFile, Status
 from ..formats.streams import GZIP_ERRORS, check_is_data, check_unpacked_size, open_unpacked
 from ..store.cache import Cache, slug
 from ..store.fingerprint import fingerprint
@@ -17,13 +17,13 @@ from .transfer import Remote, request
 log = logging.getLogger(__name__)
 
 
-def fetch(remote: Remote, cache: Cache, offline: bool = False) -> Source:
+def fetch(remote: Remote, cache: Cache, offline: bool = False) -> InputFile:
     """The current file, or the cached copy, marked so, if the site cannot be asked."""
     key = f"{slug(remote.name)}-{fingerprint(remote.url)[:32]}"
 
-    def source(record: dict[str, str], path: Path, status: Status) -> Source:
+    def source(record: dict[str, str], path: Path, status: Status) -> InputFile:
         url, retrieved = remote.shown_url, record["retrieved"]
-        return Source(remote.name, record["sha256"], path, url, status, retrieved)
+        return InputFile(remote.name, record["sha256"], path, url, status, retrieved)
 
     with cache.lock(key):
         record_path = cache.find("downloads", key)

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..formats.frames import anndata_values, frame_grid, grid_sha256, is_anndata, list_grid
 from ..formats.grid import Grid
-from ..formats.source import Source, local_source
+from ..formats.source import InputFile, local_source
 from ..settings import Settings
 
 _PLACEHOLDER = re.compile(r"<[\w ]+ in memory>$")
@@ -22,7 +22,7 @@ class InMemory:
     """The objects of one call, as sources."""
 
     def __init__(self) -> None:
-        self._sources: dict[str, Source] = {}  # by placeholder
+        self._sources: dict[str, InputFile] = {}  # by placeholder
 
     def settings(self, cohort: object, changes: dict[str, Any]) -> Settings:
         """The settings of `analyze(cohort, **changes)`, resolved. Objects are kept here."""
@@ -46,7 +46,7 @@ class InMemory:
                 raise InputError(f"{name} takes no table. Only {', '.join(takers)} take data.")
         return _with_bare_placeholders(given.changed(**changes).anchored(Path.cwd())).resolved()
 
-    def source(self, name: str, file: str) -> Source:
+    def source(self, name: str, file: str) -> InputFile:
         """The object that `file` stands for, or else the file itself."""
         if not (placeholder := _PLACEHOLDER.search(file)):
             return local_source(name, file)
@@ -106,7 +106,7 @@ class InMemory:
         return self._keep(name, frame_grid(value, placeholder))
 
     def _keep(self, name: str, grid: Grid) -> str:
-        source = Source(name, grid_sha256(grid), Path(grid.label), grid.label, in_memory=grid)
+        source = InputFile(name, grid_sha256(grid), Path(grid.label), grid.label, in_memory=grid)
         self._sources[grid.label] = source
         return grid.label
 

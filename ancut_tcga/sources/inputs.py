@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.source import Source
+from ..formats.source import InputFile
 from ..settings import Settings, is_local_study
 from ..store.fingerprint import code_version, fingerprint
 from ..store.stages import Stages
@@ -16,17 +16,17 @@ from .sites import DEMO, Sites, check_cohort
 
 
 @dataclass(frozen=True)
-class Sources:
-    study: Source | None
-    expression: Source | None
-    regulators: dict[str, list[Source]]  # no source: it is in the study
-    clinical: list[Source]
-    gene_list: Source | None
-    gene_names: Source
-    ontology: Source
-    annotations: Source
+class RunInputs:
+    study: InputFile | None
+    expression: InputFile | None
+    regulators: dict[str, list[InputFile]]  # no source: it is in the study
+    clinical: list[InputFile]
+    gene_list: InputFile | None
+    gene_names: InputFile
+    ontology: InputFile
+    annotations: InputFile
 
-    def all(self) -> list[Source]:
+    def all(self) -> list[InputFile]:
         regulators = [source for sources in self.regulators.values() for source in sources]
         given = [self.study, self.expression, *regulators, *self.clinical, self.gene_list]
         return [*filter(None, given), self.gene_names, self.ontology, self.annotations]
@@ -40,20 +40,20 @@ def cohort_name(settings: Settings) -> str:
     return re.sub(r"[^\w-]+", "_", stem)[:80].strip("_-") or "cohort"
 
 
-def run_key(settings: Settings, sources: Sources) -> str:
+def run_key(settings: Settings, sources: RunInputs) -> str:
     """Equal for two runs exactly when their inputs, settings and code are."""
     return fingerprint(settings.model_dump(), sources, code_version())
 
 
 def download(
     settings: Settings, sites: Sites, run: Stages, objects: InMemory | None = None
-) -> Sources:
+) -> RunInputs:
     return run.always(
         "Download the sources", fetch_sources, settings=settings, sites=sites, objects=objects
     )
 
 
-def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = None) -> Sources:
+def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = None) -> RunInputs:
     """Files of the user's own come first, so that a mistyped path costs no download."""
     if not settings.cohort and not settings.expression:
         raise InputError("Name a cohort, such as SKCM, or pass --expression FILE.")
@@ -83,4 +83,4 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
         regulators["mirna"] = [sites.mirna(code) for code in codes]
     gene_names = sites.gene_names(hgnc_file)
     ontology = sites.gene_ontology(settings.go_release, go_folder)
-    return Sources(study, expression, regulators, clinical, gene_list, gene_names, *ontology)
+    return RunInputs(study, expression, regulators, clinical, gene_list, gene_names, *ontology)

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..formats.source import Source
+from ..formats.source import InputFile
 from ..store.cache import Cache, slug
 from ..store.fingerprint import fingerprint, parsing_version
 from ..study.accounts import AssayAccount
@@ -35,7 +35,7 @@ def cached_files(
     return table.content.to_dict()
 
 
-def cached_study_files(cache: Cache, source: Source) -> StudyFiles:
+def cached_study_files(cache: Cache, source: InputFile) -> StudyFiles:
     def scan() -> dict[str, bytes]:
         return StudyFiles.scan(source.path, source.label).meta_files
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from ..errors import InputError
 from ..formats.clinical import ClinicalFile
 from ..formats.grid import Grid
-from ..formats.source import Source
+from ..formats.source import InputFile
 from ..formats.tables import read_table
 from ..store.cache import Cache
 from .cbioportal import Profile
@@ -17,7 +17,7 @@ CLINICAL_ROLES = ("patients", "samples")
 class Portal:
     """A cBioPortal study, unpacked once, and only if the cache lacks one of its tables."""
 
-    def __init__(self, source: Source, roles: list[str], cache: Cache) -> None:
+    def __init__(self, source: InputFile, roles: list[str], cache: Cache) -> None:
         self.source, self.cache = source, cache
         self.files = cached_study_files(cache, source)
         self.profiles = {role: self.files.profile(role) for role in roles}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, SourceUnavailable
-from ..formats.source import Source, local_source
+from ..formats.source import InputFile, local_source
 from ..settings import is_local_study
 from ..store.cache import Cache
 from ..store.fingerprint import file_sha256, fingerprint
@@ -49,7 +49,7 @@ class Sites:
         }
         return cls(Cache.from_environment(), offline, **mirrors)
 
-    def study(self, cohort: str, family: str) -> Source:
+    def study(self, cohort: str, family: str) -> InputFile:
         if is_local_study(cohort):
             return _local_study(Path(cohort))
         code = tcga.code_of(cohort)
@@ -62,13 +62,13 @@ class Sites:
             hint = mend if code else tcga.suggestion(cohort)
             raise InputError(f"There is no study at {remote.shown_url}.\n{hint}") from None
 
-    def gene_names(self, file: str) -> Source:
+    def gene_names(self, file: str) -> InputFile:
         if file:
             return local_source("gene names", file)
         mend = "Download it by hand, and pass it with --hgnc-file."
         return self._fetch(Remote("gene names", self.hgnc, mend, rb".*\bsymbol\b"))
 
-    def gene_ontology(self, release: str, folder: str) -> tuple[Source, Source]:
+    def gene_ontology(self, release: str, folder: str) -> tuple[InputFile, InputFile]:
         """The ontology and the human annotations, of one release."""
         if folder:
             ontology = _only_file("ontology", folder, "*.obo*")
@@ -82,7 +82,7 @@ class Sites:
         annotations = Remote("annotations", f"{base}/annotations/{gaf}", mend, b"!", gaf_sha)
         return self._fetch(obo), self._fetch(annotations)
 
-    def mirna(self, code: str) -> Source:
+    def mirna(self, code: str) -> InputFile:
         url = f"{self.xena}/download/TCGA.{code}.sampleMap/miRNA_HiSeq_gene"
         mend = "Download the miRNA matrix by hand, and pass it with --regulator mirna=FILE."
         try:
@@ -92,7 +92,7 @@ class Sites:
                 return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
             raise
 
-    def _fetch(self, remote: Remote) -> Source:
+    def _fetch(self, remote: Remote) -> InputFile:
         return fetch(remote, self.cache, self.offline)
 
 
@@ -111,16 +111,16 @@ def check_cohort(cohort: str) -> None:
         )
 
 
-def _local_study(path: Path) -> Source:
+def _local_study(path: Path) -> InputFile:
     if path.is_file():
         return local_source("study", path)
     files = StudyFiles.scan(path, str(path))
     names = sorted(name for name in files.usable_members() if is_inside(path, name))
     digest = fingerprint(files.meta_files, {name: file_sha256(path / name) for name in names})
-    return Source("study", digest, path, path.absolute().as_uri())
+    return InputFile("study", digest, path, path.absolute().as_uri())
 
 
-def _only_file(name: str, folder: str, pattern: str) -> Source:
+def _only_file(name: str, folder: str, pattern: str) -> InputFile:
     files = sorted(Path(folder).rglob(pattern))
     if len(files) != 1:
         raise InputError(f"{folder} must hold exactly one {pattern} file, and holds {len(files)}.")

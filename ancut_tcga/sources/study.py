@@ -17,7 +17,7 @@ from ..formats.gene_list import read_gene_list
 from ..formats.hgnc import read_hgnc
 from ..formats.layout import Hints
 from ..formats.matrix import read_assay
-from ..formats.source import Source
+from ..formats.source import InputFile
 from ..settings import Settings
 from ..store.cache import Cache
 from ..study.accounts import GeneListAccount, Kind
@@ -25,16 +25,16 @@ from ..study.clinical import Clinical, ClinicalTable, matching_headings
 from ..study.gene_names import GeneNames
 from ..study.sample_ids import common_spellings
 from ..study.study import Assay, Study, regulator_kind
-from .inputs import Sources
+from .inputs import RunInputs
 from .parsed import cached_assay, cached_table
 from .portal import CLINICAL_ROLES, Portal
 
 
-def read_gene_names(source: Source, cache: Cache) -> GeneNames:
+def read_gene_names(source: InputFile, cache: Cache) -> GeneNames:
     return GeneNames(cached_table(cache, "gene names", source, lambda: read_hgnc(source)))
 
 
-def read_study(sources: Sources, names: GeneNames, settings: Settings, cache: Cache) -> Study:
+def read_study(sources: RunInputs, names: GeneNames, settings: Settings, cache: Cache) -> Study:
     """The matrices come first, as their IDs tell which clinical columns hold IDs."""
     own_expression = [sources.expression] if sources.expression else []
     expression_role = "z-scores" if settings.wants_z_scores else "expression"
@@ -74,7 +74,7 @@ class _AssayReader:
     role: str
     kind: Kind
     names: GeneNames
-    names_source: Source
+    names_source: InputFile
     hints: Hints
     cache: Cache
 
@@ -88,7 +88,7 @@ class _AssayReader:
         assay = self._cached([portal.source], parse, self.hints, profile.file_name)
         return replace(assay, profile=profile.stable_id)
 
-    def from_own(self, files: list[Source]) -> Assay:
+    def from_own(self, files: list[InputFile]) -> Assay:
         """Several files are the cohorts that one study joins, each with its own samples."""
         hints = self.hints
         if files[0].in_memory and hints.orientation == "auto":
@@ -103,7 +103,7 @@ class _AssayReader:
         return self._cached(files, parse, hints, files[0].file_name)
 
     def _cached(
-        self, files: list[Source], parse: Callable[[], Assay], hints: Hints, name: str
+        self, files: list[InputFile], parse: Callable[[], Assay], hints: Hints, name: str
     ) -> Assay:
         key = (files, self.role, self.names_source, hints)
         assay = cached_assay(self.cache, self.role, key, parse)
@@ -112,7 +112,7 @@ class _AssayReader:
 
 
 def _own_clinical_files(
-    sources: list[Source], names: GeneNames, id_column: str
+    sources: list[InputFile], names: GeneNames, id_column: str
 ) -> list[ClinicalFile]:
     files = [ClinicalFile(source.file_name, source.grid(), id_column) for source in sources]
     for file in files:
@@ -150,7 +150,7 @@ def _with_common_spellings(
     }, [replace(x, ids=respelled(x.ids), patients=respelled(x.patients)) for x in tables]
 
 
-def _describe_gene_list(source: Source, names: GeneNames) -> GeneListAccount:
+def _describe_gene_list(source: InputFile, names: GeneNames) -> GeneListAccount:
     genes = read_gene_list(source, names)
     recognized = sum(map(names.is_approved, genes))
     return GeneListAccount(file=source.file_name, genes=len(genes), recognized=recognized)
