@@ -52,9 +52,13 @@ class Graph:
         self.vectors = spectral.leading_vectors(self.w + self.v, max(max_k, _MIN_VECTORS), rng)
 
     def minimize(self, k: int, rng: np.random.Generator, effort: float = 1.0) -> Partition:
-        """The best of many restarts, then of many attempts to replace one of its clusters."""
-        labels, trace = self._best_start(k, round(effort * RESTARTS), rng)
-        for _ in range(round(effort * _KICKS_PER_CLUSTER * (k - 1))):
+        kicks = round(effort * _KICKS_PER_CLUSTER * (k - 1))
+        return self.best_of(k, round(effort * RESTARTS), kicks, rng)
+
+    def best_of(self, k: int, restarts: int, kicks: int, rng: np.random.Generator) -> Partition:
+        """The best of the restarts, then of attempts to replace one of its clusters."""
+        labels, trace = self._best_start(k, restarts, rng)
+        for _ in range(kicks):
             kicked = self._kicked(labels, k, rng)
             after = search.improve(self._state(kicked, k), _NO_HEAT, rng)
             if after[-1] < trace[-1] - _LEAST_GAIN:

@@ -11,6 +11,7 @@ from numba import njit
 
 # Keeps the cost of a cluster without any inner weight finite. Weights arrive scaled near 1.
 _TINY = 1e-9
+_NEVER = 1e300  # the price of a move that cannot be made; fast maths has no infinity
 _MAX_SWEEPS = 200
 
 
@@ -22,6 +23,7 @@ class State(NamedTuple):
     labels: np.ndarray
     sizes: np.ndarray
     degree: np.ndarray  # per gene, its weight in w to all others, plus the leak
+    loops: np.ndarray  # per gene, its weight in v to itself
     links_w: np.ndarray  # clusters x genes
     links_v: np.ndarray
     cut: np.ndarray
@@ -57,23 +59,25 @@ def start(
             degree[gene] += links_w[cluster, gene]
         cut[labels[gene]] += degree[gene] - links_w[labels[gene], gene]
         volume[labels[gene]] += links_v[labels[gene], gene]
-    return State(w, v, normalized, min_size, labels, sizes, degree, links_w, links_v, cut, volume)
+    loops = np.diag(v).astype(np.float64)
+    return State(w, v, normalized, min_size, labels, sizes, degree, loops, links_w, links_v, cut, volume)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def _cost(cut: float, volume: float, normalized: bool) -> float:
+    cut, volume = max(cut, 0.0), max(volume, 0.0)
     return (cut + _TINY) / (volume + _TINY + (cut if normalized else 0.0))
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _after(s: State, gene: int, cluster: int, sign: float) -> tuple[float, float]:
     """A cluster's cut and volume once `gene` has joined it (sign 1) or left it (sign -1)."""
     cut = s.cut[cluster] + sign * (s.degree[gene] - 2 * s.links_w[cluster, gene])
-    volume = s.volume[cluster] + sign * 2 * s.links_v[cluster, gene] + s.v[gene, gene]
-    return max(cut, 0.0), max(volume, 0.0)
+    volume = s.volume[cluster] + sign * 2 * s.links_v[cluster, gene] + s.loops[gene]
+    return cut, volume
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _change(s: State, gene: int, cluster: int, sign: float) -> float:
     cut, volume = _after(s, gene, cluster, sign)
     return _cost(cut, volume, s.normalized) - _cost(s.cut[cluster], s.volume[cluster], s.normalized)
@@ -98,11 +102,35 @@ def total(s: State) -> float:
     return value
 
 
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _least_rises(s: State) -> np.ndarray:
+    """Each gene's least rise by any move, with the genes side by side in the vector lanes."""
+    genes, normalized = len(s.labels), s.normalized
+    labels, degree, loops = s.labels, s.degree, s.loops
+    leaving, joining = np.zeros(genes), np.full(genes, _NEVER)
+    for cluster in range(len(s.sizes)):
+        cut, volume = s.cut[cluster], s.volume[cluster]
+        links_w, links_v = s.links_w[cluster], s.links_v[cluster]
+        before = _cost(cut, volume, normalized)
+        for gene in range(genes):
+            home = labels[gene] == cluster
+            sign = -1.0 if home else 1.0
+            cut_after = cut + sign * (degree[gene] - 2 * links_w[gene])
+            volume_after = volume + sign * 2 * links_v[gene] + loops[gene]
+            change = _cost(cut_after, volume_after, normalized) - before
+            leaving[gene] += change if home else 0.0
+            joining[gene] = min(joining[gene], _NEVER if home else change)
+    return leaving + joining
+
+
 @njit(cache=True, nogil=True)
 def sweep(s: State, allowances: np.ndarray) -> int:
-    """Move each gene to its best other cluster if the rise is under its allowance; count moves."""
+    """Move each gene to its best other cluster if the rise is under its allowance; count moves.
+
+    Only the genes that would move at the sweep's start are visited, and each is priced anew.
+    """
     moves = 0
-    for gene in range(len(s.labels)):
+    for gene in np.flatnonzero(_least_rises(s) < allowances):
         home = s.labels[gene]
         if s.sizes[home] <= s.min_size:
             continue

@@ -77,11 +77,11 @@ def agreement(labels: np.ndarray, again: list[np.ndarray]) -> Stability:
     )
 
 
-def jaccard_indices(labels: np.ndarray, other: np.ndarray) -> np.ndarray:
+def jaccard_indices(labels: np.ndarray, other: np.ndarray, shape: tuple[int, int] | None = None) -> np.ndarray:
     """Between each cluster of `labels`, in rows, and each of `other`."""
-    shared = np.zeros((labels.max() + 1, other.max() + 1))
+    shared = np.zeros(shape or (labels.max() + 1, other.max() + 1))
     np.add.at(shared, (labels, other), 1)
-    return shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
+    return shared / np.maximum(shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared, 1)
 
 
 def verdict(jaccard: float) -> str:
