@@ -1,25 +1,28 @@
-"""Any table that people save (delimited text, gzip, Parquet, xlsx) as a grid of text cells."""
+"""Any table that people save (delimited text, gzip, Parquet, xlsx) as a grid of cells."""
 
 import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
+from json import JSONDecodeError
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet
 
 from .. import limits
 from ..errors import InputError
 from .delimited import read_delimited
-from .grid import Grid, check_shape, not_utf8
+from .grid import Grid, check_shape, grid_cells, no_rows, not_utf8
+from .other_kinds import check_is_table
 from .streams import check_is_data
 
 
-def read_table(content: bytes, label: str) -> Grid:
+def read_table(content: bytes, label: str, min_columns: int = 2) -> Grid:
     check_is_data(content, label)
+    check_is_table(content, label)
     try:
         if content.startswith(b"PAR1"):
             grid = _from_parquet(content, label)
@@ -27,43 +30,42 @@ def read_table(content: bytes, label: str) -> Grid:
             grid = read_delimited(workbook_as_text(content, label), label)
         else:
             grid = read_delimited(content, label)
-    except (UnicodeError, pa.ArrowException, csv.Error, OSError) as error:
+    except (UnicodeError, pa.ArrowException, csv.Error, JSONDecodeError, OSError) as error:
         if isinstance(error, UnicodeError) or "UTF8" in str(error):
             raise not_utf8(label) from None
         raise InputError(f"Cannot read {label} as a table: {str(error)[:200]}") from None
-    return _without_blanks(grid)
+    return without_blanks(grid, min_columns)
 
 
 def _from_parquet(content: bytes, label: str) -> Grid:
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
     check_shape(file.metadata.num_rows, file.metadata.num_columns, label)
     table = file.read()
+    table.validate(full=True)
     # pandas stores its index last.
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     names = table.column_names
     order = sorted(range(len(names)), key=lambda column: names[column] not in index)
     header = [re.sub(r"^__index_level_\d+__$", "", names[column]) for column in order]
-    columns = [pc.cast(table.column(column), pa.string()) for column in order]
+    columns = [grid_cells(table.column(column)) for column in order]
     return Grid(label, header, columns, np.arange(table.num_rows) + 1)
 
 
 def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
-    import openpyxl
-
     try:
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
-            limit = f"{limits.WORKBOOK_BYTES / 1e9:g} GB"
-            raise InputError(f"{label} unpacks to over the limit of {limit}. Save it as TSV.")
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
-        raise InputError(f"{label} is a zip file, but not an .xlsx workbook. Unzip it.") from None
-    sheets = {}
-    for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
-        rows = list(sheet.values)
-        if sum(sum(cell is not None for cell in row) >= min_columns for row in rows) > 1:
-            sheets[sheet.title] = rows
+        sheets = _read_sheets(content, label)
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # openpyxl passes on whatever zipfile, zlib or the XML parser raises
+        raise InputError(
+            f"{label} is a zip file, but not an .xlsx workbook, or a damaged one. "
+            "Unzip it, or save it again."
+        ) from None
+    sheets = {
+        title: rows
+        for title, rows in sheets.items()
+        if sum(sum(cell is not None for cell in row) >= min_columns for row in rows) > 1
+    }
     if len(sheets) != 1:
         raise InputError(f"{label} must have one sheet with a table, and has {list(sheets)}.")
     (rows,) = sheets.values()
@@ -73,7 +75,20 @@ def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
     return text.getvalue().encode()
 
 
-def _without_blanks(grid: Grid) -> Grid:
+def _read_sheets(content: bytes, label: str) -> dict[str, list[tuple[object, ...]]]:
+    import openpyxl
+
+    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+    if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
+        limit = f"{limits.WORKBOOK_BYTES / 1e9:g} GB"
+        raise InputError(f"{label} unpacks to over the limit of {limit}. Save it as TSV.")
+    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
+    return {sheet.title: list(sheet.values) for sheet in workbook.worksheets}
+
+
+def without_blanks(grid: Grid, min_columns: int = 2) -> Grid:
     """Drop unnamed empty columns, rows without data, and a header repeated further down."""
     kept = [
         index
@@ -81,9 +96,9 @@ def _without_blanks(grid: Grid) -> Grid:
         if grid.header[index] or cells.null_count < len(cells)
     ]
     header, columns = [grid.header[i].strip() for i in kept], [grid.columns[i] for i in kept]
-    if len(columns) < 2:
+    if len(columns) < min_columns:
         raise InputError(f"{grid.label} needs a column of IDs and at least one of values.")
-    first, last = (pc.utf8_trim_whitespace(columns[i]).fill_null("") for i in (0, -1))
+    first, last = grid.strings(kept[0]), grid.strings(kept[-1])
     repeated = pc.and_(pc.equal(first, header[0]), pc.equal(last, header[-1]))
     filled = np.zeros(len(first), bool)
     for cells in columns:
@@ -92,8 +107,15 @@ def _without_blanks(grid: Grid) -> Grid:
             break
     keep = filled & ~np.asarray(repeated)
     if not keep.any():
-        raise InputError(f"{grid.label} has a header, but no rows below it.")
+        raise no_rows(grid.label)
     if not keep.all():
         mask = pa.array(keep)
         columns = [cells.filter(mask) for cells in columns]
-    return Grid(grid.label, header, columns, grid.rows[keep], grid.semicolons)
+    return replace(
+        grid,
+        header=header,
+        columns=columns,
+        rows=grid.rows[keep],
+        more_headers=[[row[i] for i in kept] for row in grid.more_headers],
+        first_value_column=sum(i < grid.first_value_column for i in kept),
+    )
