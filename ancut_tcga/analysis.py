@@ -7,10 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from .cluster.choice import choose_by_gap, choose_stable
-from .cluster.clustering import Clustering
+from .cluster.choice import DEFAULT_MAX_K, Choice, choose_by_gap, choose_stable
+from .cluster.clustering import Clustering, RegulatorFit
 from .cluster.gap import measure_gap
+from .cluster.held_out import K_GRID, assess_modules, choose_by_coherence
+from .cluster.inputs import check_pairs_fit
 from .cluster.method import Method, cluster_genes
+from .cluster.modules import Transcriptome, find_modules
 from .cluster.regulation import Regulation, fit_regulation
 from .cluster.rivals import KMEANS, Contender, our_name, run_rivals
 from .cluster.stability import Resampling, assess_stability
@@ -32,6 +35,7 @@ from .gene_sets.annotations import Annotations, read_annotations
 from .gene_sets.enrichment import enrich
 from .gene_sets.gene_filter import filter_genes
 from .gene_sets.processes import describe_processes
+from .limits import LANDMARKS
 from .numeric.resampling import draw_halves
 from .record.assembly import Findings, assemble_record
 from .record.record import Record
@@ -168,6 +172,7 @@ def analyze_cohort(
     """Choose the genes, cluster them, and describe the clusters."""
     cohort = prepared.cohort
     selection = _select_genes(prepared, go, listed, settings, run)
+    many_genes = settings.scales and (settings.takes_every_gene or len(selection.genes) > LANDMARKS)
     observed = run(
         "Stack the regulators",
         build_matrices,
@@ -175,12 +180,16 @@ def analyze_cohort(
         assays=cohort.regulators,
         kinds=prepared.study.kinds,
         to_remove=cohort.to_remove,
+        own_only=many_genes,
     )
     # Whatever is tested on these genes and patients is tested without the screen's direction.
     tested, validation = observed, None
     if cohort.survival is not None:
         tested = observed.without(screen_direction(cohort.survival, cohort.covariates))
-    clustering = _cluster(observed, tested, settings, run)
+    if many_genes:
+        clustering = _find_modules(tested, settings, run)
+    else:
+        clustering = _cluster(observed, tested, settings, run)
     description = _describe(prepared, go, selection, observed, tested, clustering, settings, run)
     if cohort.survival is not None and settings.permutations:
         validation = run(
@@ -198,8 +207,12 @@ def analyze_cohort(
 def _select_genes(
     prepared: Prepared, go: Annotations, listed: list[str] | None, settings: Settings, run: Stages
 ) -> Selection:
-    if listed is not None:
-        screen, prescreen = None, keep_listed(prepared.expression.values.columns, listed)
+    measured = prepared.expression.values.columns
+    if listed is not None or settings.takes_every_gene:
+        screen, prescreen = (
+            None,
+            keep_listed(measured, list(measured) if listed is None else listed),
+        )
     else:
         screen = Screen.of(prepared)
         ranking = run("Prescreen the genes", rank_genes, screen=screen)
@@ -208,7 +221,7 @@ def _select_genes(
         "Filter the genes",
         filter_genes,
         screened=prescreen.index[prescreen.selected],
-        annotated=go.genes if settings.gene_filter == "go" else None,
+        annotated=go.genes if settings.filters_by_go else None,
         k=1 if settings.k == "gap" else settings.k,
     )
     return Selection(screen, prescreen, pd.Index(genes))
@@ -217,6 +230,7 @@ def _select_genes(
 def _cluster(observed: Matrices, tested: Matrices, settings: Settings, run: Stages) -> Clustering:
     method = Method(**settings.model_dump(include={field.name for field in fields(Method)}))
     as_published, seed = settings.preset == "paper", settings.seed
+    check_pairs_fit(len(tested.own), len(tested.features))
 
     def regulation_of(stage: str, matrices: Matrices, tested_p: float | None) -> Regulation:
         return run(
@@ -228,6 +242,7 @@ def _cluster(observed: Matrices, tested: Matrices, settings: Settings, run: Stag
             seed=seed,
             removed=matrices.removed,
             tested_p=tested_p,
+            own=None if as_published else matrices.own,
         )
 
     regulation = regulation_of("Fit the regulation", tested, None) if len(tested.features) else None
@@ -249,7 +264,7 @@ def _cluster(observed: Matrices, tested: Matrices, settings: Settings, run: Stag
             measure_gap,
             views=views,
             method=method,
-            max_k=settings.max_k,
+            max_k=DEFAULT_MAX_K if settings.max_k == "auto" else settings.max_k,
             references=settings.gap_references,
             seed=seed,
         )
@@ -280,7 +295,55 @@ def _cluster(observed: Matrices, tested: Matrices, settings: Settings, run: Stag
             labels=partition.labels,
             halves=halves,
         )
-    return Clustering(partition, regulation, views.regulated_weight, choice, stability, resampling)
+    k = int(partition.labels.max()) + 1
+    rivals = run("Cluster with the rivals", run_rivals, resampling=resampling, k=k, halves=halves)
+    fit = None
+    if regulation and resampling.regulation:
+        fit = RegulatorFit(
+            association_p=regulation.association_p,
+            regulated=regulation.prediction.regulated if regulation.prediction else None,
+            alpha=regulation.alpha,
+            penalty=regulation.penalty,
+            r2=resampling.regulation.r2,
+            weight=views.regulated_weight,
+        )
+    return Clustering(partition, fit, choice, stability, rivals)
+
+
+def _find_modules(tested: Matrices, settings: Settings, run: Stages) -> Clustering:
+    """The path for thousands of genes. The rival methods would take far longer than it does."""
+    seed = settings.seed
+    data = run.always(
+        "Test the own copy number",
+        Transcriptome.of,
+        expression=tested.expression.to_numpy(),
+        regulators=tested.regulators,
+        own=tested.own,
+        seed=seed,
+    )
+    if settings.k == "gap":
+        max_k = K_GRID[-1] if settings.max_k == "auto" else settings.max_k
+        chosen = run(
+            "Choose K in held-out patients", choose_by_coherence, data=data, max_k=max_k, seed=seed
+        )
+        k, curve, tried = chosen.k, chosen.curve, chosen.curve.k.tolist()
+    else:
+        k, curve, tried = settings.k, None, []
+    modules = run("Cluster with ANCut", find_modules, data=data, k=k, other_ks=tried, seed=seed)
+    assessed = None
+    if k > 1 and (halves := draw_halves(len(data.expression), settings.subsamples, seed)):
+        assessed = run(
+            "Assess stability", assess_modules, data=data, modules=modules, halves=halves, seed=seed
+        )
+    p = data.association_p
+    return Clustering(
+        modules.partition,
+        fit=None if p is None else RegulatorFit(p, data.regulated(modules.slopes)),
+        choice=None if curve is None else Choice(k, None, [], curve, modules.levels, None),
+        stability=assessed.stability if assessed else None,
+        core=modules.core,
+        coherence=assessed.coherence if assessed else None,
+    )
 
 
 def _describe(
@@ -294,8 +357,8 @@ def _describe(
     run: Stages,
 ) -> dict[str, pd.DataFrame]:
     """The tables that say what each cluster is, and how far to trust it."""
-    genes, labels, stability = selection.genes, clustering.labels, clustering.stability
-    regulators, regulation = prepared.cohort.regulators, clustering.resampling.regulation
+    genes, labels = selection.genes, clustering.labels
+    regulators = prepared.cohort.regulators
     features = [feature for assay in regulators.values() for feature in assay.columns]
     locations = prepared.names.locations([*genes, *features])
     halves = draw_halves(len(observed.expression), settings.subsamples, settings.seed)
@@ -314,12 +377,12 @@ def _describe(
         profile_clusters,
         shown=observed.expression,
         tested=tested,
-        r2=regulation.r2 if regulation else None,
+        r2=clustering.fit.r2 if clustering.fit else None,
         labels=labels,
         locations=locations,
         seed=settings.seed,
     )
-    members = gene_table(profiles, selection.prescreen, stability, frequency)
+    members = gene_table(profiles, selection.prescreen, clustering, frequency)
     arms = arm_concentration(profiles.genes.location, labels)
     regions = run(
         "Find the regions",
@@ -330,28 +393,45 @@ def _describe(
         removed=tested.removed,
         locations=locations,
     )
-    enrichment = run("Test GO enrichment", enrich, annotations=go, genes=genes, labels=labels)
+    enrichment = run(
+        "Test GO enrichment",
+        enrich,
+        annotations=go,
+        genes=genes,
+        labels=labels,
+        enriched_only=clustering.by_landmarks,
+    )
+    # A module is named for its core, as its other genes lie between modules.
+    naming = slice(None) if clustering.core is None else clustering.core
     names = run(
         "Name the clusters",
         name_clusters,
         annotations=go,
         expressed=prepared.expression.values.columns,
-        genes=genes,
-        labels=labels,
+        genes=genes[naming],
+        labels=labels[naming],
         hubs=hub_genes(members),
         arms=arms,
     )
-
-    rivals = run(
-        "Cluster with the rivals",
-        run_rivals,
-        resampling=clustering.resampling,
-        k=clustering.k,
-        halves=halves,
-    )
-    ours = {
-        our_name(clustering.assisted): Contender(labels, stability.overall if stability else nan)
+    return {
+        "clusters": members,
+        "cluster_summary": cluster_table(members, names, arms, enrichment, clustering),
+        "enrichment": enrichment,
+        "scores": score_table(observed.expression.index, profiles.scores),
+        "correlations": score_correlations(profiles.scores),
+        "regulators": regions,
+        **_compare(go, genes, clustering, run),
     }
+
+
+def _compare(
+    go: Annotations, genes: pd.Index, clustering: Clustering, run: Stages
+) -> dict[str, pd.DataFrame]:
+    """The tables that set the clusters beside the rival methods', where those ran."""
+    name, rivals, stability = our_name(clustering.assisted), clustering.rivals, clustering.stability
+    if not rivals:
+        return {}
+    ours = {name: Contender(clustering.labels, stability.overall if stability else nan)}
     comparison = run(
         "Compare the methods",
         compare_methods,
@@ -359,7 +439,7 @@ def _describe(
         genes=genes,
         contenders=ours | rivals,
     )
-    labellings = {our_name(clustering.assisted): labels, KMEANS: rivals[KMEANS].labels}
+    labellings = {name: clustering.labels, KMEANS: rivals[KMEANS].labels}
     processes, modes = run(
         "Describe the processes",
         describe_processes,
@@ -367,14 +447,4 @@ def _describe(
         genes=genes,
         labellings=labellings,
     )
-    return {
-        "clusters": members,
-        "cluster_summary": cluster_table(members, names, arms, enrichment, stability),
-        "enrichment": enrichment,
-        "scores": score_table(observed.expression.index, profiles.scores),
-        "correlations": score_correlations(profiles.scores),
-        "regulators": regions,
-        "comparison": comparison,
-        "processes": processes,
-        "modes": modes,
-    }
+    return {"comparison": comparison, "processes": processes, "modes": modes}

@@ -8,5 +8,11 @@ TABLE_CELLS = 250_000_000
 TABLE_COLUMNS = 200_000
 WORKBOOK_BYTES = 10**9
 SAMPLES = 20_000
-GENES_TO_CLUSTER = 12_000
-REGULATORS = 25_000
+GENES_TO_CLUSTER = 60_000
+REGULATORS = 100_000
+# The default method holds the pairs of no more genes than this; the rest join their clusters.
+LANDMARKS = 2500
+SCALING_METHOD = ("regularized", "correlation", "restarts")
+# For the other objectives, similarities and searches, which hold every pair.
+GENES_IN_PAIRS = 12_000
+REGULATORS_IN_PAIRS = 25_000

@@ -45,7 +45,7 @@ class Result:
 
     @property
     def enrichment(self) -> pd.DataFrame:
-        """One row for every pair of cluster and GO process that was tested."""
+        """One row per tested pair of cluster and GO process; for modules, the enriched only."""
         return self.record.enrichment
 
     @property
@@ -101,9 +101,9 @@ class Result:
         Parameters
         ----------
         name
-            "heatmap", "enrichment", "similarity", "gap", "genome", "funnel", "volcano",
-            "survival", "modes", "processes" or "representative_processes". A figure with nothing
-            to show in this result raises `InputError`.
+            "heatmap", "enrichment", "similarity", "gap", "coherence", "genome", "funnel",
+            "volcano", "survival", "modes", "processes" or "representative_processes". One with
+            nothing to show in this result raises `InputError`.
         """
         from .report.figures import draw_figure
 

@@ -19,7 +19,7 @@ from pydantic import (
 from . import limits
 from .errors import InputError
 
-MAX_K = 30
+MAX_K = 100
 BUILT_IN_REGULATORS = ("cna", "methylation", "mirna")
 _NO_REGULATOR = "none"
 
@@ -74,7 +74,7 @@ class Settings(BaseModel):
     k: Annotated[Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)], _Lower, _WordOrNumber] = (
         _setting(
             "gap",
-            "The number of clusters, or gap for the most that are all stable, up to GAP's choice.",
+            "The number of clusters, or gap to choose it by how well the clusters come back.",
         )
     )
     top_genes: int = _setting(
@@ -108,12 +108,13 @@ class Settings(BaseModel):
         "", "The status that marks an event, if unusual; A|B for several. Any other is censored."
     )
 
-    screen: Annotated[Literal["cox", "variance"], _Lower] = _setting(
-        "cox", "Rank genes by their link to survival, or by their variance."
+    screen: Annotated[Literal["cox", "variance", "none"], _Lower] = _setting(
+        "cox", "Rank genes by their link to survival or by their variance; none clusters them all."
     )
     gene_list: _Text = _setting("", "A file of genes to cluster, in place of the screen.")
-    gene_filter: Annotated[Literal["go", "none"], _Lower] = _setting(
-        "go", "Cluster only the genes that have a GO biological process, or with none, all."
+    gene_filter: Annotated[Literal["auto", "go", "none"], _Lower] = _setting(
+        "auto",
+        "go keeps only genes with a GO biological process. auto is go, unless screen is none.",
     )
     endpoint: Annotated[Literal["OS", "DFS", "PFS", "DSS"], _Upper] = _setting(
         "OS", "Overall, disease-free, progression-free or disease-specific survival."
@@ -163,7 +164,9 @@ class Settings(BaseModel):
     )
     annealing_steps: int = _setting(10_000, "The paper's B.", ge=1, le=10**7)
     annealing_coefficient: float = _setting(1000.0, "The paper's L.", gt=0, le=1e12)
-    max_k: int = _setting(10, "The largest K that GAP tries.", ge=2, le=MAX_K)
+    max_k: Annotated[
+        Literal["auto"] | Annotated[int, Field(ge=2, le=MAX_K)], _Lower, _WordOrNumber
+    ] = _setting("auto", "The largest K to try. auto is 10, or 100 for a whole transcriptome.")
     gap_references: int = _setting(50, "How many reference sets GAP draws.", ge=2, le=1000)
     subsamples: int = _setting(
         20,
@@ -201,6 +204,22 @@ class Settings(BaseModel):
     @property
     def needs_survival(self) -> bool:
         return self.screen == "cox" and not self.gene_list
+
+    @property
+    def takes_every_gene(self) -> bool:
+        return self.screen == "none" and not self.gene_list
+
+    @property
+    def scales(self) -> bool:
+        """Whether, once resolved, they ask for the method that can take a whole transcriptome."""
+        method = self.objective, self.similarity, self.search
+        return self.preset != "paper" and method == limits.SCALING_METHOD
+
+    @property
+    def filters_by_go(self) -> bool:
+        return self.gene_filter == "go" or (
+            self.gene_filter == "auto" and not self.takes_every_gene
+        )
 
     @property
     def wants_z_scores(self) -> bool:

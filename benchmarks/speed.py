@@ -10,6 +10,7 @@ from sklearn.linear_model import enet_path
 
 from ancut_tcga import ANCut, cox_screen
 from ancut_tcga.cluster import tuning
+from ancut_tcga.cluster.own_copy_number import NO_COLUMN
 from ancut_tcga.numeric.columns import standardize
 
 _ALPHA = 0.5
@@ -17,6 +18,7 @@ _ALPHA = 0.5
 
 def main(data: Path) -> None:
     y, x = (standardize(reference(data, name).to_numpy()) for name in ("expression", "cna"))
+    own = np.full(y.shape[1], NO_COLUMN)
     rng = np.random.default_rng(0)
     genes = rng.normal(size=(366, 20_000))
     survival = pd.DataFrame(
@@ -39,7 +41,7 @@ def main(data: Path) -> None:
     }
 
     # scikit-learn gets exactly the penalties that our path visits before it stops.
-    grid, folds = tuning.penalty_grid(y, x, _ALPHA), tuning.make_folds(y, x, 0)
+    grid, folds = tuning.penalty_grid(y, x, _ALPHA), tuning.make_folds(y, x, own, 0)
     grid = grid[: len(tuning.sparse_errors(folds, np.arange(y.shape[1]), grid, _ALPHA))]
 
     def scikit_learn() -> None:
@@ -60,7 +62,7 @@ def main(data: Path) -> None:
                 np.square(fold.x_test @ path - fold.y_test[:, [gene]]).sum(axis=0)
 
     def ours() -> None:
-        tuning.cross_validate(y, x, tuning.make_folds(y, x, 0), [_ALPHA])
+        tuning.cross_validate(y, x, tuning.make_folds(y, x, own, 0), [_ALPHA])
 
     pipeline = [*COMMAND, "run", "SKCM", "--top-genes", 450, "--no-prefect", "--recompute"]
     rows = {

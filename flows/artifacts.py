@@ -17,7 +17,8 @@ from ancut_tcga.runs.job import RunOutcome
 from ancut_tcga.runs.simulate import SimulationOutcome
 from ancut_tcga.store.cache import slug
 
-_FIGURES = ("enrichment", "similarity", "gap", "survival")
+_FIGURES = ("enrichment", "similarity", "gap", "coherence", "survival")
+_ROWS_PER_MODULE = 25
 
 
 def escape(text: object) -> str:
@@ -56,16 +57,20 @@ def publish_cohort(outcome: RunOutcome) -> None:
     create_markdown_artifact(cohort_markdown(result, outcome), f"{key}-summary", about)
     if not outcome.computed:
         return
-    genes = result.clusters.filter(
-        ["gene", "cluster", "membership", "stability", "coef", "location"]
-    )
-    terms = result.enrichment[result.enrichment.fdr < FDR_LEVEL]
+    genes, terms = result.clusters, result.enrichment[result.enrichment.fdr < FDR_LEVEL]
+    scope = ""
+    if result.by_landmarks:  # the UI cannot page through a whole transcriptome
+        genes, terms = (x.groupby("cluster").head(_ROWS_PER_MODULE) for x in (genes, terms))
+        scope = f"; the best {_ROWS_PER_MODULE} of each cluster"
+    genes = genes.filter(["gene", "cluster", "core", "membership", "stability", "coef", "location"])
     terms = terms[["cluster", "go_id", "term", "fdr", "fold_enrichment", "overlap"]]
     for name, table, description in (
         ("clusters", genes, "Each gene's cluster"),
         ("enrichment", terms, f"Enriched processes, FDR below {FDR_LEVEL}"),
     ):
-        create_table_artifact(_rounded(table).to_dict("records"), f"{key}-{name}", description)
+        create_table_artifact(
+            _rounded(table).to_dict("records"), f"{key}-{name}", description + scope
+        )
 
 
 def publish_batch(outcome: BatchOutcome) -> None:

@@ -26,7 +26,7 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
     from ancut_tcga.runs import batch
     from ancut_tcga.runs.workers import Workers
 
-    with Workers(batch.workers_within(options.memory, settings.top_genes)) as workers:
+    with Workers(batch.workers_within(options.memory, settings)) as workers:
         outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), workers.run_all)
     if outcome.failures:
         raise outcome.error()

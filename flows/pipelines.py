@@ -54,7 +54,7 @@ def batch_flow(
     with recorded_tasks() as run:
         try:
             batch = Batch.create(cohorts, settings, options)
-            workers = workers_within(options.memory, settings.top_genes)
+            workers = workers_within(options.memory, settings)
             place = on_dask(run, options.dask) if options.dask else on_this_machine(run, workers)
             with place as run_all:
                 outcome = run_batch(batch, run_all)

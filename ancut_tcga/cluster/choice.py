@@ -14,6 +14,7 @@ from .gap import Gap
 from .graph import Partition
 from .stability import STABLE_FROM, Resampling, Stability, agreement, jaccard_indices
 
+DEFAULT_MAX_K = 10
 MIN_HALVES, MAX_HALVES = 20, 200
 # A few halves are enough to rule out most K.
 _FIRST_ROUND_ENDS, _HALVES_PER_ROUND = (6, 12, MIN_HALVES), 10
@@ -24,9 +25,9 @@ _CLOSE_FACTORS = (0.75, 1.25)
 @dataclass(frozen=True)
 class Choice:
     k: int
-    ceiling: int  # what GAP alone would choose
+    ceiling: int | None  # what GAP alone would choose; None if it played no part
     close: list[int]  # what another seed might have chosen
-    curve: pd.DataFrame  # k, gap, se, threshold, stability, halves
+    curve: pd.DataFrame  # by K, what the choice rests on
     levels: dict[int, Partition]  # by K
     stability: Stability | None  # at `k`, if the choice measured it
 

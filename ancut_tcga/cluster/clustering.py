@@ -1,23 +1,36 @@
 """All that the clustering of one cohort found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from .choice import Choice
 from .graph import Partition
-from .regulation import Regulation
-from .stability import Resampling, Stability
+from .rivals import Contender
+from .stability import Stability
+
+
+@dataclass(frozen=True)
+class RegulatorFit:
+    association_p: float
+    regulated: np.ndarray | None  # the standardized prediction; None if the cut did not use it
+    # The rest are the elastic net's, which modules do without.
+    alpha: float | None = None
+    penalty: float | None = None
+    r2: np.ndarray | None = None
+    weight: float = 0.0
 
 
 @dataclass(frozen=True)
 class Clustering:
     partition: Partition
-    regulation: Regulation | None  # as the cut used it; None without regulators
-    regulated_weight: float
+    fit: RegulatorFit | None  # None if no regulator was tried
     choice: Choice | None  # None if K was given
     stability: Stability | None
-    resampling: Resampling  # what the checks saw: always without the screen's direction
+    rivals: dict[str, Contender] = field(default_factory=dict)
+    # These two are for modules, which are cut by landmarks.
+    core: np.ndarray | None = None
+    coherence: np.ndarray | None = None
 
     @property
     def labels(self) -> np.ndarray:
@@ -29,4 +42,8 @@ class Clustering:
 
     @property
     def assisted(self) -> bool:
-        return self.regulation is not None and self.regulation.assisted
+        return self.fit is not None and self.fit.regulated is not None
+
+    @property
+    def by_landmarks(self) -> bool:
+        return self.core is not None

@@ -6,20 +6,37 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..errors import InputError
+from ..limits import LANDMARKS
 from ..numeric.columns import finite_matrix, standardize
-from .choice import choose_by_gap, choose_stable
+from .choice import DEFAULT_MAX_K, choose_by_gap, choose_stable
 from .gap import measure_gap
-from .graph import Objective
-from .inputs import checked_expression, genes_in_order, stacked_regulators
+from .graph import MIN_CLUSTER_SIZE, Objective, Partition
+from .held_out import K_GRID, choose_by_coherence
+from .inputs import check_pairs_fit, checked_expression, genes_in_order, stacked_regulators
 from .method import Method, Search, cluster_genes
+from .modules import Transcriptome, find_modules
 from .partition import Seed, check_choice, check_cluster_count, seed_from
 from .regulation import fit_regulation
 from .similarity import Similarity
 from .stability import Resampling
+
+# The fitted attributes that only some fits have.
+_OPTIONAL = (
+    "association_p_",
+    "coef_",
+    "alpha_",
+    "lambda_",
+    "r2_",
+    "gap_",
+    "coherence_",
+    "levels_",
+    "core_",
+)
 
 
 class ANCut(TransformerMixin, BaseEstimator):
@@ -27,6 +44,10 @@ class ANCut(TransformerMixin, BaseEstimator):
 
     Like scikit-learn's `FeatureAgglomeration`, it clusters the columns of a samples x genes matrix.
     Unlike it, `fit` uses its second argument, the regulators.
+
+    Over 2,500 genes, the default objective, similarity and search take a path that is linear in the
+    genes. It uses each gene's own copy number in place of the elastic net, and "gap" then chooses K
+    by the modules' coherence in held-out samples.
 
     Parameters
     ----------
@@ -47,7 +68,8 @@ class ANCut(TransformerMixin, BaseEstimator):
     annealing_steps, annealing_coefficient
         The paper's B and L.
     max_clusters, gap_references
-        The largest K that "gap" tries, and the number of reference sets that it draws.
+        The largest K that "gap" tries, and the number of reference sets that it draws. None is 10,
+        or 100 for over 2,500 genes.
     require_stable
         False takes the GAP statistic's own choice, as the paper does.
     random_state
@@ -67,16 +89,21 @@ class ANCut(TransformerMixin, BaseEstimator):
         The share of the regulated similarity in the volume.
     coef_
         Regulators x genes, both standardized. scikit-learn's linear models hold the transpose, on
-        the scale of the input.
+        the scale of the input. For over 2,500 genes it is sparse, and holds the own slopes alone.
     alpha_, lambda_, r2_
-        The mix and the strength of the penalty, and each gene's held-out R2. Without regulators,
-        these, `coef_` and `association_p_` are None.
+        The mix and the strength of the penalty, and each gene's held-out R2. They are None where no
+        elastic net was fitted; so are `coef_` and `association_p_` where no regulator was tried.
     gap_, levels_
         The curve, with columns k, gap, se, threshold, stability and halves; and the labels at each
         K that was tried. Both are None if `n_clusters` is a number.
+    coherence_, core_
+        For over 2,500 genes: the curve that takes the place of `gap_`, with columns k and
+        coherence; and whether each gene belongs firmly to its module. Otherwise None.
     n_features_in_, feature_names_in_
         The number of genes, and their names if `expression` was a DataFrame.
     """
+
+    association_p_: float | None
 
     def __init__(
         self,
@@ -88,7 +115,7 @@ class ANCut(TransformerMixin, BaseEstimator):
         search: Search = "restarts",
         annealing_steps: int = 10_000,
         annealing_coefficient: float = 1000.0,
-        max_clusters: int = 10,
+        max_clusters: int | None = None,
         gap_references: int = 50,
         require_stable: bool = True,
         random_state: Seed = None,
@@ -114,37 +141,26 @@ class ANCut(TransformerMixin, BaseEstimator):
             Samples x genes, without missing values. Each gene is standardized.
         regulators
             A samples x features matrix, a list or dict of them to stack, or None for expression
-            alone. DataFrames are paired by their index, and arrays by position.
+            alone. DataFrames are paired by their index, and arrays by position. A gene's own copy
+            number is found by its column's name or, among over 2,500 genes, by its position.
         """
-        y = checked_expression(expression)
-        x = stacked_regulators(regulators, expression, len(y))
-        method, seed = self._method(), seed_from(self.random_state)
+        y, method = checked_expression(expression), self._method()
+        many_genes = method.scales and y.shape[1] > LANDMARKS
+        x, own = stacked_regulators(regulators, expression, y, by_position=many_genes)
         if self.n_clusters != "gap":
-            check_cluster_count(self.n_clusters, y.shape[1])
-
-        alpha = None if self.alpha == "cv" else float(self.alpha)
-        regulation = fit_regulation(y, x, alpha, seed) if x.size else None
-        prediction = regulation.prediction if regulation else None
-        views, choice = method.views(y, prediction), None
-        if self.n_clusters == "gap":
-            gap = measure_gap(views, method, self.max_clusters, self.gap_references, seed)
-            resampling = Resampling(views.observed, standardize(x), regulation, method, seed)
-            choice = choose_stable(gap, resampling) if self.require_stable else choose_by_gap(gap)
-            found = choice.levels[choice.k]
+            check_cluster_count(
+                self.n_clusters, LANDMARKS // MIN_CLUSTER_SIZE if many_genes else y.shape[1]
+            )
+        for name in _OPTIONAL:
+            setattr(self, name, None)
+        seed = seed_from(self.random_state)
+        if many_genes:
+            found = self._fit_modules(y, x, own, seed)
         else:
-            found = cluster_genes(views, method, int(self.n_clusters), seed)
-
+            check_pairs_fit(y.shape[1], x.shape[1])
+            found = self._fit_pairs(y, x, own, method, seed)
         self.labels_, self.n_clusters_ = found.labels, int(found.labels.max()) + 1
         self.objective_, self.trace_ = found.objective, found.trace
-        self.gap_ = choice.curve if choice else None
-        self.levels_ = {k: level.labels for k, level in choice.levels.items()} if choice else None
-        self.assisted_, self.regulated_weight_ = prediction is not None, views.regulated_weight
-        self.regulated_ = prediction.regulated if prediction else views.observed
-        self.association_p_ = regulation.association_p if regulation else None
-        self.coef_ = regulation.coefficients if regulation else None
-        self.alpha_ = regulation.alpha if regulation else None
-        self.lambda_ = regulation.penalty if regulation else None
-        self.r2_ = regulation.r2 if regulation else None
         self.n_features_in_ = y.shape[1]
         if isinstance(expression, pd.DataFrame):
             self.feature_names_in_ = expression.columns.to_numpy(object)
@@ -186,6 +202,50 @@ class ANCut(TransformerMixin, BaseEstimator):
         check_is_fitted(self, "labels_")
         return np.array([f"ancut{cluster}" for cluster in range(self.n_clusters_)], object)
 
+    def _fit_pairs(
+        self, y: np.ndarray, x: np.ndarray, own: np.ndarray, method: Method, seed: int
+    ) -> Partition:
+        regulation = prediction = None
+        if x.size:
+            alpha = None if self.alpha == "cv" else float(self.alpha)
+            regulation = fit_regulation(y, x, alpha, seed, own=own)
+            prediction, self.association_p_ = regulation.prediction, regulation.association_p
+            self.coef_, self.r2_ = regulation.coefficients, regulation.r2
+            self.alpha_, self.lambda_ = regulation.alpha, regulation.penalty
+        views = method.views(y, prediction)
+        self.assisted_, self.regulated_weight_ = prediction is not None, views.regulated_weight
+        self.regulated_ = prediction.regulated if prediction else views.observed
+        if self.n_clusters != "gap":
+            return cluster_genes(views, method, int(self.n_clusters), seed)
+        gap = measure_gap(
+            views, method, self.max_clusters or DEFAULT_MAX_K, self.gap_references, seed
+        )
+        resampling = Resampling(views.observed, standardize(x), regulation, method, seed)
+        choice = choose_stable(gap, resampling) if self.require_stable else choose_by_gap(gap)
+        self.gap_ = choice.curve
+        self.levels_ = {k: level.labels for k, level in choice.levels.items()}
+        return choice.levels[choice.k]
+
+    def _fit_modules(self, y: np.ndarray, x: np.ndarray, own: np.ndarray, seed: int) -> Partition:
+        data = Transcriptome.of(y, x, own, seed)
+        if self.n_clusters == "gap":
+            choice = choose_by_coherence(data, self.max_clusters or K_GRID[-1], seed)
+            modules = find_modules(data, choice.k, choice.curve.k.tolist(), seed)
+            self.coherence_ = choice.curve
+            self.levels_ = {k: level.labels for k, level in modules.levels.items()}
+        else:
+            modules = find_modules(data, int(self.n_clusters), [], seed)
+        self.core_, self.association_p_ = modules.core, data.association_p
+        self.assisted_, self.regulated_weight_ = data.assisted, 0.0
+        regulated = data.regulated(modules.slopes)
+        self.regulated_ = data.expression if regulated is None else regulated
+        if modules.slopes is not None:
+            genes = np.flatnonzero(modules.slopes)
+            self.coef_ = sparse.csc_array(
+                (modules.slopes[genes], (own[genes], genes)), (x.shape[1], len(own))
+            )
+        return modules.partition
+
     def _method(self) -> Method:
         check_choice("objective", self.objective, Objective)
         check_choice("similarity", self.similarity, Similarity)
@@ -193,6 +253,8 @@ class ANCut(TransformerMixin, BaseEstimator):
         if self.alpha != "cv" and not (isinstance(self.alpha, Real) and 0 <= self.alpha <= 1):
             raise InputError(f'alpha must be "cv" or a number from 0 to 1, not {self.alpha!r}.')
         for name, least in (("max_clusters", 2), ("gap_references", 2), ("annealing_steps", 1)):
+            if name == "max_clusters" and self.max_clusters is None:
+                continue
             if not isinstance(getattr(self, name), Integral) or getattr(self, name) < least:
                 raise InputError(f"{name} must be a whole number of at least {least}.")
         if not self.annealing_coefficient > 0:

@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..limits import LANDMARKS
 from ..numeric.threads import serial_blas, thread_map
 from .graph import MIN_CLUSTER_SIZE
-from .landmarks import LANDMARKS, cut_by_landmarks, draw_landmarks
+from .landmarks import cut_by_landmarks, draw_landmarks
 from .modules import Modules, Transcriptome, core_genes, correlation_with_the_rest
 from .stability import Stability, agreement, jaccard_indices
 
 K_GRID = (1, 2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 100)
-# Coherence keeps creeping up as modules are split, so K is the first to reach this share of the best.
+# Coherence creeps up as modules are split, so K is the first to reach this share of the best.
 ENOUGH_OF_THE_BEST = 0.97
 _TIMES_CHANCE = 4
 
@@ -63,7 +64,7 @@ def assess_modules(
     data: Transcriptome, modules: Modules, halves: list[np.ndarray], seed: int
 ) -> Assessment:
     """A module is judged by its core, and by the core of its best match in each half."""
-    k, core, labels = modules.k, modules.core, modules.levels[modules.k].labels
+    k, core, labels = modules.k, modules.core, modules.partition.labels
     samples = np.arange(len(data.expression))
 
     def again(number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

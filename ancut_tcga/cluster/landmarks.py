@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
+from ..limits import LANDMARKS
 from ..numeric.threads import blocks, serial_blas, thread_map
 from .graph import MIN_CLUSTER_SIZE, Graph, Partition, largest_first
 
-LANDMARKS = 2500
 COMPONENTS = 100
 _EXACT_UP_TO = 1500  # samples; beyond, an exact decomposition's cubic cost takes over
 _GENES_PER_JOB = 1000

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..limits import SCALING_METHOD
 from ..numeric.columns import standardize
 from ..numeric.threads import serial_blas
 from .graph import Graph, Objective, Partition, mean_one
@@ -39,6 +40,11 @@ class Method:
     annealing_steps: int = 10_000
     annealing_coefficient: float = 1000.0
     effort: float = 1.0  # scales the number of restarts
+
+    @property
+    def scales(self) -> bool:
+        """Whether it can be searched on landmarks, without holding every pair of genes."""
+        return (self.objective, self.similarity, self.search) == SCALING_METHOD
 
     def views(self, expression: np.ndarray, prediction: Prediction | None) -> Views:
         y = standardize(expression)

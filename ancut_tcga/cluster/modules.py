@@ -25,19 +25,21 @@ _GENES_PER_JOB = 1000
 
 @dataclass(frozen=True)
 class Transcriptome:
-    """Samples x genes, in single precision."""
+    """Samples x genes, standardized and in single precision."""
 
     expression: np.ndarray
     copy_number: np.ndarray | None  # each gene's own; None if it is of no use
     association_p: float | None  # None if too few genes have any
 
     @classmethod
-    def of(cls, expression: np.ndarray, regulators: np.ndarray, own: np.ndarray, seed: int) -> "Transcriptome":
+    def of(
+        cls, expression: np.ndarray, regulators: np.ndarray, own: np.ndarray, seed: int
+    ) -> "Transcriptome":
         """`own` gives each gene's column of `regulators`."""
-        y = expression.astype(np.float32)
+        y = standardize(expression).astype(np.float32)
         if (own != NO_COLUMN).mean() < _LEAST_SHARE_WITH_OWN:
             return cls(y, None, None)
-        x = own_values(regulators, own).astype(np.float32)
+        x = standardize(own_values(regulators, own)).astype(np.float32)
         p = own_association_p(y, x, seed)
         return cls(y, x if p <= ASSOCIATION_LEVEL else None, p)
 
@@ -55,6 +57,12 @@ class Transcriptome:
         y -= x
         return standardize(y)
 
+    def regulated(self, slopes: np.ndarray | None) -> np.ndarray | None:
+        """The standardized prediction: a gene's own copy number, where that predicts anything."""
+        return (
+            None if slopes is None or self.copy_number is None else self.copy_number * (slopes > 0)
+        )
+
     def points(self, corrected: np.ndarray, seed: int) -> np.ndarray:
         return gene_points(corrected, evened=self.assisted, seed=seed)
 
@@ -64,6 +72,11 @@ class Modules:
     levels: dict[int, Partition]  # by K
     k: int
     core: np.ndarray  # per gene, at `k`
+    slopes: np.ndarray | None  # per gene, on its own copy number; both standardized
+
+    @property
+    def partition(self) -> Partition:
+        return self.levels[self.k]
 
 
 @serial_blas()
@@ -71,7 +84,8 @@ def find_modules(data: Transcriptome, k: int, other_ks: list[int], seed: int) ->
     corrected = data.corrected(slice(None))
     points = data.points(corrected, seed)
     levels = cut_by_landmarks(points, sorted({k, *other_ks}), seed)
-    return Modules(levels, k, core_genes(corrected, points, levels[k].labels))
+    slopes = None if data.copy_number is None else own_slopes(data.expression, data.copy_number)
+    return Modules(levels, k, core_genes(corrected, points, levels[k].labels), slopes)
 
 
 def core_genes(corrected: np.ndarray, points: np.ndarray, labels: np.ndarray) -> np.ndarray:

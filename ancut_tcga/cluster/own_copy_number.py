@@ -12,6 +12,8 @@ _SAMPLES_TESTED = 500
 
 def own_values(regulators: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Samples x genes, from each gene's column of `regulators`; zeros where it has none."""
+    if not regulators.size:
+        return np.zeros((len(regulators), len(own)), regulators.dtype)
     values = regulators.take(own, axis=1)
     values[:, own == NO_COLUMN] = 0
     return values

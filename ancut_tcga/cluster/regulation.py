@@ -9,6 +9,7 @@ from ..numeric.threads import blocks, serial_blas, thread_map
 from .association import association_p
 from .blend import coexpression_products, regulated_weight, share_won
 from .elastic_net import Design, RidgePath, SparsePath
+from .own_copy_number import NO_COLUMN, own_slopes, own_values
 from .tuning import ALPHAS, Fold, cross_validate, make_folds
 
 ASSOCIATION_LEVEL = 0.01
@@ -32,6 +33,7 @@ class Regulation:
     alpha: float
     penalty: float
     coefficients: np.ndarray  # regulators x genes, both standardized
+    own: np.ndarray  # per gene, the regulator that is its own copy number
     r2: np.ndarray  # per gene, held out, against the training mean
     association_p: float
     share_won: float  # by the fitted part, in predicting held-out co-expression
@@ -50,31 +52,38 @@ def fit_regulation(
     seed: int,
     removed: np.ndarray | None = None,
     tested_p: float | None = None,
+    own: np.ndarray | None = None,
 ) -> Regulation:
     """Regress expression on the regulators; `alpha=None` cross-validates it with the penalty.
 
     `removed` holds the columns, if any, that were regressed out of both matrices. `tested_p` stands
-    in for the test of association where these matrices would fool it.
+    in for the test of association where these matrices would fool it. `own` gives the column of
+    each gene's own copy number.
     """
     y, x = standardize(expression), standardize(regulators)
-    folds = make_folds(y, x, seed)
+    own = np.full(y.shape[1], NO_COLUMN) if own is None else own
+    folds = make_folds(y, x, own, seed)
     alpha, penalty = cross_validate(y, x, folds, ALPHAS if alpha is None else [alpha])
     held_out, baseline = np.empty_like(y), np.empty_like(y)
 
     def fit_fold(fold: Fold) -> np.ndarray:
         rows = [fold.design.x, fold.x_test]
         fitted, predicted = _predict(fold.design, fold.y_train, rows, alpha, penalty, _LOOSE)
-        held_out[fold.test], baseline[fold.test] = predicted + fold.y_mean, fold.y_test
-        return coexpression_products(fold.y_train, fitted, fold.y_test)
+        train, test = fold.y_train + fold.own_train, fold.y_test + fold.own_test
+        held_out[fold.test], baseline[fold.test] = predicted + fold.own_test + fold.y_mean, test
+        return coexpression_products(train, fitted + fold.own_train, test)
 
     won = share_won(np.sum(thread_map(fit_fold, folds), axis=0))
-    coefficients = solve(Design(x), y, alpha, penalty)
+    copies, has_own = own_values(x, own), np.flatnonzero(own != NO_COLUMN)
+    slopes = own_slopes(y, copies)
+    coefficients = solve(Design(x), y - slopes * copies, alpha, penalty)
+    coefficients[own[has_own], has_own] += slopes[has_own]
     p = association_p(y, x, seed, removed) if tested_p is None else tested_p
     prediction = None
     if p <= ASSOCIATION_LEVEL and coefficients.any():
         prediction = Prediction(standardize(x @ coefficients), held_out, regulated_weight(y, won))
     r2 = held_out_r2(y - held_out, baseline)
-    return Regulation(alpha, penalty, coefficients, r2, p, won, prediction)
+    return Regulation(alpha, penalty, coefficients, own, r2, p, won, prediction)
 
 
 def refit(
@@ -86,14 +95,16 @@ def refit(
     y, x = standardize(expression.astype(np.float32)), standardize(regulators.astype(np.float32))
     # Chance correlations, which the penalty is there to hold back, grow as samples get fewer.
     penalty = tuned.penalty * np.sqrt(len(tuned.prediction.held_out) / len(y))
-    (fitted,) = _predict(Design(x), y, [x], tuned.alpha, penalty, _ROUGH)
+    by_own = own_values(x, tuned.own)
+    by_own *= own_slopes(y, by_own)
+    fitted = by_own + _predict(Design(x), y - by_own, [x], tuned.alpha, penalty, _ROUGH)[0]
     if not fitted.any():
         return None
     held_out = np.empty_like(y)
-    for fold in make_folds(y, x, seed):
+    for fold in make_folds(y, x, tuned.own, seed):
         rows = [fold.x_test]
         (predicted,) = _predict(fold.design, fold.y_train, rows, tuned.alpha, penalty, _ROUGH)
-        held_out[fold.test] = predicted + fold.y_mean
+        held_out[fold.test] = predicted + fold.own_test + fold.y_mean
     return Prediction(standardize(fitted), held_out, regulated_weight(y, tuned.share_won))
 
 

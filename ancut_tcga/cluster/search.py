@@ -60,7 +60,9 @@ def start(
         cut[labels[gene]] += degree[gene] - links_w[labels[gene], gene]
         volume[labels[gene]] += links_v[labels[gene], gene]
     loops = np.diag(v).astype(np.float64)
-    return State(w, v, normalized, min_size, labels, sizes, degree, loops, links_w, links_v, cut, volume)
+    return State(
+        w, v, normalized, min_size, labels, sizes, degree, loops, links_w, links_v, cut, volume
+    )
 
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
@@ -129,10 +131,10 @@ def sweep(s: State, allowances: np.ndarray) -> int:
 
     Only the genes that would move at the sweep's start are visited, and each is priced anew.
     """
-    moves = 0
-    for gene in np.flatnonzero(_least_rises(s) < allowances):
+    moves, least_rises = 0, _least_rises(s)
+    for gene in range(len(s.labels)):
         home = s.labels[gene]
-        if s.sizes[home] <= s.min_size:
+        if least_rises[gene] >= allowances[gene] or s.sizes[home] <= s.min_size:
             continue
         best, least = home, allowances[gene] - _change(s, gene, home, -1.0)
         for cluster in range(len(s.sizes)):

@@ -77,7 +77,9 @@ def agreement(labels: np.ndarray, again: list[np.ndarray]) -> Stability:
     )
 
 
-def jaccard_indices(labels: np.ndarray, other: np.ndarray, shape: tuple[int, int] | None = None) -> np.ndarray:
+def jaccard_indices(
+    labels: np.ndarray, other: np.ndarray, shape: tuple[int, int] | None = None
+) -> np.ndarray:
     """Between each cluster of `labels`, in rows, and each of `other`."""
     shared = np.zeros(shape or (labels.max() + 1, other.max() + 1))
     np.add.at(shared, (labels, other), 1)

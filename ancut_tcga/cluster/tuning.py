@@ -8,6 +8,7 @@ import numpy as np
 from ..numeric.resampling import fold_masks
 from ..numeric.threads import blocks, thread_map
 from .elastic_net import Design, RidgePath, SparsePath
+from .own_copy_number import own_slopes, own_values
 
 ALPHAS = (0.0, 0.5, 0.9)
 
@@ -21,19 +22,26 @@ _CLEAR_RISE = 1e-4
 
 
 class Fold:
-    """A train and test split, centred on the training means."""
+    """A train and test split, centred on the training means.
 
-    def __init__(self, y: np.ndarray, x: np.ndarray, test: np.ndarray) -> None:
+    A gene's own copy number is fitted first, so that the others' penalty does not shrink it.
+    `y_train` and `y_test` are what it leaves, and `own_train` and `own_test` what it predicts.
+    """
+
+    def __init__(self, y: np.ndarray, x: np.ndarray, own: np.ndarray, test: np.ndarray) -> None:
         self.test = test
-        x_mean, self.y_mean = x[~test].mean(axis=0), y[~test].mean(axis=0)
-        self.design = Design(x[~test] - x_mean)
-        self.y_train = (y[~test] - self.y_mean).astype(np.float32)
-        self.y_test = y[test] - self.y_mean
-        self.x_test = (x[test] - x_mean).astype(np.float32)
+        self.y_mean = y[~test].mean(axis=0)
+        x, y = x - x[~test].mean(axis=0), y - self.y_mean
+        predicted = own_values(x, own)
+        predicted *= own_slopes(y[~test], predicted[~test])
+        y -= predicted
+        self.design, self.x_test = Design(x[~test]), x[test].astype(np.float32)
+        self.y_train, self.y_test = y[~test].astype(np.float32), y[test]
+        self.own_train, self.own_test = predicted[~test].astype(np.float32), predicted[test]
 
 
-def make_folds(y: np.ndarray, x: np.ndarray, seed: int) -> list[Fold]:
-    return [Fold(y, x, test) for test in fold_masks(len(y), seed)]
+def make_folds(y: np.ndarray, x: np.ndarray, own: np.ndarray, seed: int) -> list[Fold]:
+    return [Fold(y, x, own, test) for test in fold_masks(len(y), seed)]
 
 
 def cross_validate(

@@ -10,8 +10,27 @@ from numba import njit
 from ..numeric.threads import blocks, thread_map
 
 NEIGHBOURS = 5
+MOST_CANDIDATES = 5000
 _FEATURES_PER_JOB = 200
 _TWIN_DISTANCE = 1e-3  # of the typical spread: anything nearer is rounding error
+
+
+def fill_with_means(values: np.ndarray) -> np.ndarray:
+    """In place. A column's mean adds no evidence to a correlation."""
+    incomplete = np.flatnonzero(np.isnan(values).any(axis=0))
+    part = values[:, incomplete]
+    values[:, incomplete] = np.where(np.isnan(part), np.nanmean(part, axis=0), part)
+    return values
+
+
+def impute_all(values: np.ndarray) -> np.ndarray:
+    """Every column filled in. Very many are taken in groups, which keeps the time linear."""
+    if values.shape[1] <= MOST_CANDIDATES or not np.isnan(values).any():
+        return impute(values)
+    groups, filled = -(-values.shape[1] // MOST_CANDIDATES), np.empty_like(values)
+    for first in range(groups):
+        filled[:, first::groups] = impute(np.ascontiguousarray(values[:, first::groups]))
+    return filled
 
 
 def impute(values: np.ndarray, wanted: np.ndarray | None = None) -> np.ndarray:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..cluster.own_copy_number import NO_COLUMN
 from ..errors import InputError
 from ..numeric.columns import residuals, standardize
 from ..numeric.threads import serial_blas
 from ..study.study import Kind
-from .impute import impute
+from .impute import fill_with_means, impute
 
 MAX_OTHER_FEATURES = 2000
 _COPY_CORRELATION = 0.99
@@ -20,6 +21,7 @@ class Matrices:
     expression: pd.DataFrame  # standardized
     regulators: np.ndarray  # standardized
     features: pd.DataFrame  # per regulator column: assay, kind, feature
+    own: np.ndarray  # per gene, the column of its own copy number
     amplitude: np.ndarray | None  # per sample, the spread of its copy number over the genome
     removed: np.ndarray | None  # the columns that were regressed out of both matrices
     imputed: dict[str, int]  # values, by assay
@@ -44,8 +46,15 @@ def build_matrices(
     assays: dict[str, pd.DataFrame],
     kinds: dict[str, Kind],
     to_remove: np.ndarray | None,
+    own_only: bool = False,
 ) -> Matrices:
-    """`expression` holds the kept genes, and `assays` every feature."""
+    """`expression` holds the kept genes, and `assays` every feature.
+
+    `own_only` takes the genes' own copy number and nothing else, as modules need.
+    """
+    copy_number = first_copy_number(assays, kinds)
+    if own_only:
+        assays = {name: assay for name, assay in assays.items() if assay is copy_number}
     parts, imputed = [np.empty((len(expression), 0))], {}
     features: list[tuple[str, Kind, str]] = []
     for name, assay in assays.items():
@@ -54,16 +63,20 @@ def build_matrices(
         if not len(columns):
             raise InputError(f"No {name} feature varies between the samples. Leave {name} out.")
         imputed[name] = int(np.isnan(values[:, columns]).sum())
-        parts.append(impute(values, columns))
+        # Finding neighbours for every gene would take time in the square of their number.
+        parts.append(fill_with_means(values[:, columns]) if own_only else impute(values, columns))
         _check_not_a_copy(name, pd.DataFrame(parts[-1], columns=assay.columns[columns]), expression)
         features += [(name, kinds[name], feature) for feature in assay.columns[columns]]
     y, x = (residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
-    copy_number = first_copy_number(assays, kinds)
     amplitude = None if copy_number is None else np.nanstd(copy_number.to_numpy(), axis=1)
+    table = pd.DataFrame(features, columns=["assay", "kind", "feature"])
+    copies = table.feature[table.kind == "copy number"].drop_duplicates()
+    own = pd.Series(copies.index, copies)
     return Matrices(
         pd.DataFrame(y, expression.index, expression.columns),
         x,
-        pd.DataFrame(features, columns=["assay", "kind", "feature"]),
+        table,
+        own.reindex(expression.columns, fill_value=NO_COLUMN).to_numpy(int),
         amplitude,
         to_remove,
         imputed,

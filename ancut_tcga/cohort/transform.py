@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from ..errors import InputError
 from ..numeric.threads import blocks, thread_map
-from .impute import impute
+from .impute import impute_all
 
 _GENES_PER_JOB = 500
 
@@ -38,7 +38,7 @@ def prepare_expression(observed: pd.DataFrame, transform: str) -> Expression:
         "values_imputed": int(np.isnan(result).sum()),
         "negative_values": int((values < 0).sum()),
     }
-    return Expression(pd.DataFrame(impute(result), observed.index, genes, copy=False), counts)
+    return Expression(pd.DataFrame(impute_all(result), observed.index, genes, copy=False), counts)
 
 
 def normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ from ..numeric.columns import orthonormal_basis, standardize
 
 MAX_SELECTED = 10
 _SPARE_FREEDOM = 5
+_LEAST_T = 1.95
 # Of a standardized feature's variance: less than this is rounding error in single precision.
 _EXPLAINED_IN_FULL = 1e-4
 
@@ -119,4 +120,7 @@ def _length(square: np.ndarray) -> np.ndarray:
 
 
 def _two_sided_p(r: np.ndarray, freedom: int) -> np.ndarray:
-    return betainc(max(freedom, 1) / 2, 0.5, np.clip(1 - r**2, 0, 1))
+    """1 stands in where |t| is too small to pass at any level in use, as it is for most."""
+    p, may_pass = np.ones(len(r)), r**2 * freedom > _LEAST_T**2 * (1 - r**2)
+    p[may_pass] = betainc(max(freedom, 1) / 2, 0.5, np.clip(1 - r[may_pass] ** 2, 0, 1))
+    return p

@@ -29,12 +29,12 @@ def name_clusters(
 
     `hubs` is by cluster number, and `arms` has a row for each cluster.
     """
-    k = labels.max() + 1
+    k = len(arms)
     table = pd.DataFrame({"name": "", "name_go_id": "", "name_genes": np.nan}, range(k))
     if k == 1:
         return table.assign(name=UNSPLIT)
     # The best claim to a process wins it, so that no two clusters share a name.
-    for claim in _fitting_processes(annotations, expressed, genes, labels).itertuples():
+    for claim in _fitting_processes(annotations, expressed, genes, labels, k).itertuples():
         if not table.name[claim.cluster] and claim.term not in table.name.to_numpy():
             table.loc[claim.cluster] = [claim.term, claim.go_id, claim.overlap]
     for cluster in table.index[table.name == ""]:
@@ -44,7 +44,7 @@ def name_clusters(
 
 
 def _fitting_processes(
-    annotations: Annotations, expressed: pd.Index, genes: pd.Index, labels: np.ndarray
+    annotations: Annotations, expressed: pd.Index, genes: pd.Index, labels: np.ndarray, k: int
 ) -> pd.DataFrame:
     """The pairs of cluster and process that would make a name, the best first.
 
@@ -57,10 +57,10 @@ def _fitting_processes(
         in_genome=annotations.membership.sum(axis=0), in_background=in_background
     )
     members, pairs = annotations.of(genes), []
-    for cluster, size in enumerate(annotated_sizes(annotations, genes, labels)):
+    for cluster, size in enumerate(annotated_sizes(annotations, genes, labels, k)):
         overlap = members[labels == cluster].sum(axis=0)
         by_chance = size * in_background / max(population, 1)
-        coverage = (overlap - by_chance) / (labels == cluster).sum()
+        coverage = (overlap - by_chance) / max((labels == cluster).sum(), 1)
         # The rest cannot make a name, but still count toward the FDR.
         fair, p = (coverage >= MIN_COVERAGE) & (overlap >= MIN_TERM_GENES), np.ones(len(terms))
         p[fair] = overlap_p(overlap[fair], population, in_background[fair], size)

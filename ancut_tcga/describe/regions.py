@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..cohort.impute import fill_with_means
 from ..numeric.columns import standardize
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..numeric.threads import serial_blas, thread_map
@@ -60,7 +61,10 @@ def _of_assay(
     locations: pd.Series,
     families: int,
 ) -> Iterator[Region]:
-    values, features = _filled(assay), assay.columns.to_numpy()
+    values, features = (
+        fill_with_means(assay.to_numpy(np.float32, copy=True)),
+        assay.columns.to_numpy(),
+    )
     if kind == "copy number":
         places = parse_locations(locations.reindex(features))
         autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
@@ -94,15 +98,6 @@ def _of_assay(
                 lead=features[members[0]],
                 features=", ".join(features[members]),
             )
-
-
-def _filled(assay: pd.DataFrame) -> np.ndarray:
-    """A missing value becomes its feature's mean, which adds no evidence."""
-    values = assay.to_numpy(np.float32, copy=True)
-    incomplete = np.flatnonzero(np.isnan(values).any(axis=0))
-    part = values[:, incomplete]
-    values[:, incomplete] = np.where(np.isnan(part), np.nanmean(part, axis=0), part)
-    return values
 
 
 def _as_good_as(chosen: int, found: Effects) -> np.ndarray:

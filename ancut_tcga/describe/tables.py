@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..cluster.clustering import Clustering
 from ..cluster.graph import Partition
-from ..cluster.stability import STABLE_FROM, Stability, verdict
+from ..cluster.stability import STABLE_FROM, verdict
 from ..numeric.multiple_testing import FDR_LEVEL
 from .profiles import R2_COLUMNS, Profiles
 
@@ -22,13 +23,16 @@ def is_core(membership: np.ndarray, stability: np.ndarray | None) -> np.ndarray:
 def gene_table(
     profiles: Profiles,
     prescreen: pd.DataFrame,
-    stability: Stability | None,
+    clustering: Clustering,
     frequency: pd.Series | None,
 ) -> pd.DataFrame:
     genes = profiles.genes.join(prescreen[["coef", "p", "fdr"]], on="gene")
     # The screen alone gives every gene some correlation with the score.
     membership = np.minimum(genes.membership.to_numpy(), profiles.unscreened_membership)
-    genes["core"] = is_core(membership, stability.genes if stability else None)
+    stability, core = clustering.stability, clustering.core
+    genes["core"] = (
+        is_core(membership, stability.genes if stability else None) if core is None else core
+    )
     if stability is not None or frequency is not None:
         genes["stability"] = stability.genes if stability else np.nan
         genes["selection_frequency"] = np.nan if frequency is None else genes.gene.map(frequency)
@@ -50,7 +54,7 @@ def cluster_table(
     names: pd.DataFrame,
     arms: pd.DataFrame,
     enrichment: pd.DataFrame,
-    stability: Stability | None,
+    clustering: Clustering,
 ) -> pd.DataFrame:
     """`names` and `arms` have a row for each cluster."""
     by_cluster, hubs = genes.groupby("cluster"), hub_genes(genes)
@@ -63,7 +67,9 @@ def cluster_table(
     enriched = enrichment[enrichment.fdr < FDR_LEVEL].groupby("cluster")
     table["best_fdr"] = enriched.fdr.first()
     table["enriched_terms"] = enriched.size().reindex(table.index, fill_value=0)
-    table["stability"] = stability.clusters if stability else np.nan
+    table["stability"] = clustering.stability.clusters if clustering.stability else np.nan
+    if clustering.coherence is not None:
+        table["coherence"] = clustering.coherence
     table["verdict"] = table.stability.map(verdict)
     harmful = np.sign(genes.coef).clip(lower=0).groupby(genes.cluster).mean()
     table["higher_hazard_share"] = harmful

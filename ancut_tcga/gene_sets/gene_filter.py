@@ -22,5 +22,8 @@ def filter_genes(screened: pd.Index, annotated: list[str] | None, k: int) -> lis
             "Raise --top-genes, list more genes, or lower --k."
         )
     if len(genes) > limits.GENES_TO_CLUSTER:
-        raise InputError(f"{len(genes):,} genes are over the limit of {limits.GENES_TO_CLUSTER:,}.")
+        raise InputError(
+            f"{len(genes):,} genes are over the limit of {limits.GENES_TO_CLUSTER:,}. "
+            "Choose some with --screen variance and --top-genes."
+        )
     return genes

@@ -17,18 +17,18 @@ def describe_processes(
     annotations: Annotations, genes: pd.Index, labellings: dict[str, np.ndarray]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The processes, split by the first labelling's clusters; and each labelling's modes."""
-    terms, members = testable_terms(annotations, genes)
+    terms, by_gene = testable_terms(annotations, genes)
     genome_sizes = annotations.membership.sum(axis=0)
     p = np.ones(len(genome_sizes))  # terms too small to test still count toward the FDR
     p[terms] = overlap_p(
-        members.sum(axis=1),
+        by_gene.sum(axis=0),
         len(annotations.genes),
         genome_sizes[terms],
         annotations.covers(genes).sum(),
     )
     table = annotations.terms[["go_id", "term"]].assign(p=p, fdr=benjamini_hochberg(p)).iloc[terms]
     table = table.reset_index(drop=True).query(f"fdr < {FDR_LEVEL}").sort_values(["p", "go_id"])
-    members = members[table.index]
+    members = by_gene[:, table.index].T.astype(bool).toarray(order="C")
     table["mode"] = [
         next((m for m in MODES if x.startswith(f"{m} of")), "other") for x in table.term
     ]

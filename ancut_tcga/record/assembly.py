@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 import pandas as pd
 
 from ..cluster.clustering import Clustering
+from ..cluster.own_copy_number import NO_COLUMN
 from ..cohort.prepared import Prepared
 from ..cohort.regulators import Matrices
 from ..describe.tables import level_table
+from ..limits import LANDMARKS
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..screen.ranking import Selection
 from ..screen.validation import Validation
@@ -57,9 +59,10 @@ def assemble_record(
         reused=run.reused,
         tables=list(tables),
     )
-    expression, regulation = found.matrices.expression, found.clustering.regulation
-    prediction = regulation.prediction if regulation else None
-    regulated = pd.DataFrame(prediction.regulated, *expression.axes) if prediction else expression
+    expression, fit = found.matrices.expression, found.clustering.fit
+    regulated = expression
+    if fit and fit.regulated is not None:
+        regulated = pd.DataFrame(fit.regulated, *expression.axes)
     return Record(manifest, tables, expression, regulated)
 
 
@@ -70,7 +73,8 @@ def _tables(found: Findings) -> dict[str, pd.DataFrame]:
         "samples": found.prepared.cohort.samples,
     }
     if choice := found.clustering.choice:
-        tables |= {"gap": choice.curve, "levels": level_table(genes, choice.levels)}
+        tables["coherence" if found.clustering.by_landmarks else "gap"] = choice.curve
+        tables["levels"] = level_table(genes, choice.levels)
     if found.validation:
         tables["risk_groups"] = found.validation.groups
     return conformed({name: tables[name] for name in SCHEMAS if name in tables})
@@ -97,17 +101,14 @@ def _counts(found: Findings) -> Counts:
 
 def _model(found: Findings, settings: Settings) -> Model:
     clustering, cohort, screen = found.clustering, found.prepared.cohort, found.selection.screen
-    choice, used, tested = (
-        clustering.choice,
-        clustering.regulation,
-        clustering.resampling.regulation,
-    )
+    choice, fit = clustering.choice, clustering.fit
     by_survival = cohort.survival is not None
     return Model(
         k=clustering.k,
         close_k=choice.close if choice else [],
         gap_ceiling=choice.ceiling if choice else None,
         gap_still_rising=choice is not None and choice.k == max(choice.levels) > 1,
+        landmarks=min(len(clustering.labels), LANDMARKS) if clustering.by_landmarks else None,
         halves=clustering.stability.halves if clustering.stability else 0,
         objective=clustering.partition.objective,
         screen_direction=("checks" if settings.preset == "paper" else "removed")
@@ -115,11 +116,13 @@ def _model(found: Findings, settings: Settings) -> Model:
         else "ignored",
         variance_of_logs=screen.took_logs if screen and not by_survival else None,
         assisted=clustering.assisted,
-        association_p=tested.association_p if tested else None,
-        alpha=used.alpha if used else None,
-        penalty=used.penalty if used else None,
-        mean_r2=float(tested.r2.mean()) if tested else None,
-        regulated_weight=clustering.regulated_weight,
+        own_copy_number_first=settings.preset != "paper"
+        and bool((found.matrices.own != NO_COLUMN).any()),
+        association_p=fit.association_p if fit else None,
+        alpha=fit.alpha if fit else None,
+        penalty=fit.penalty if fit else None,
+        mean_r2=float(found.description["clusters"].r2.mean()) if fit else None,
+        regulated_weight=fit.weight if fit else 0.0,
         survival_columns=cohort.survival_columns,
         survival_p=found.validation.p if found.validation else None,
     )

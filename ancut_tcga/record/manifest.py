@@ -36,14 +36,16 @@ class Model(BaseModel):
     k: int
     close_k: list[int]
     gap_ceiling: int | None
-    gap_still_rising: bool
+    gap_still_rising: bool  # K is the largest that was tried
+    landmarks: int | None  # the genes that the cut was searched on, if it was by landmarks
     halves: int  # that the clusters' stability rests on
     objective: float
     # "checks": it was removed for the checks alone; "ignored": there was none, or it stayed in.
     screen_direction: Literal["removed", "checks", "ignored"]
     variance_of_logs: bool | None  # whether the variance screen took logs
     assisted: bool
-    # These four are None without regulators.
+    own_copy_number_first: bool  # fitted outside the elastic net's penalty
+    # These four are None where no regulator, or no elastic net, was tried.
     association_p: float | None
     alpha: float | None
     penalty: float | None = Field(validation_alias="lambda", serialization_alias="lambda")

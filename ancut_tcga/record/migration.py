@@ -14,8 +14,14 @@ from .migration_samples import add_codes
 def upgrade_manifest(stored: dict[str, Any]) -> dict[str, Any]:
     if stored["format_version"] == FORMAT_VERSION:
         return stored
-    unrecorded = {"gap_ceiling": None, "screen_direction": "ignored", "variance_of_logs": None}
-    model = stored["model"] | unrecorded | {"halves": stored["settings"]["subsamples"]}
+    unrecorded = {
+        "gap_ceiling": None,
+        "landmarks": None,
+        "screen_direction": "ignored",
+        "variance_of_logs": None,
+    }
+    known = {"halves": stored["settings"]["subsamples"], "own_copy_number_first": False}
+    model = stored["model"] | unrecorded | known
     counts = stored["counts"] | {"own_gene_regulators": []}
     versions = {"format_version": FORMAT_VERSION, "method_version": 1}
     return stored | versions | {"model": model, "counts": counts}

@@ -40,6 +40,11 @@ class Record:
         return self.manifest.settings
 
     @property
+    def by_landmarks(self) -> bool:
+        """Whether the clusters are modules among thousands of genes."""
+        return self.manifest.model.landmarks is not None
+
+    @property
     def chosen_by_stability(self) -> bool:
         return self.manifest.model.gap_ceiling is not None and self.settings.preset != "paper"
 

@@ -68,7 +68,9 @@ SCHEMAS = {
             "core_genes": int,
             "name_go_id": str,
             "name_genes": float,
-        }
+            "coherence": float,
+        },
+        optional=("coherence",),
     ),
     "enrichment": Schema(
         {
@@ -97,6 +99,7 @@ SCHEMAS = {
     "gap": Schema(
         {"k": int, "gap": float, "se": float, "threshold": float, "stability": float, "halves": int}
     ),
+    "coherence": Schema({"k": int, "coherence": float}),
     "levels": Schema({"gene": str}, numbered="k"),
     "samples": Schema(
         {"sample": str, "patient": str, "used": bool, "reason": str, "type": str, "code": str},

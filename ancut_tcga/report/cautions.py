@@ -13,6 +13,7 @@ from .earlier_method import earlier_method_cautions
 from .words import counted, listed, permutation_p, rounded_down
 
 SURVIVAL_LEVEL = 0.05
+_CLUSTERS_LISTED = 10
 
 
 def cautions(record: Record) -> list[str]:
@@ -35,12 +36,14 @@ def _about_no_grouping(record: Record) -> Iterator[str]:
     if record.k > 1 or record.settings.k != "gap":
         return
     cause = "GAP chose K = 1, as it found no clusters"
-    if len(measured := record.tables["gap"].stability.dropna()):
+    if record.by_landmarks:
+        cause = "K = 1, as no split makes them more coherent in held-out patients"
+    elif len(measured := record.tables["gap"].stability.dropna()):
         cause = (
             "K = 1, as no larger K has clusters that all come back in random halves of the "
             f"patients (at best {rounded_down(measured.max())}, where {STABLE_FROM} is needed)"
         )
-    other_genes = "--screen variance" if record.settings.needs_survival else "more --top-genes"
+    other_genes = "--screen none" if record.settings.screen == "variance" else "--screen variance"
     yield (
         f"No grouping of these genes is reproducible: {cause}. Try more patients, or other genes "
         f"({other_genes} or --gene-list). --k 2 forces a split, for exploration only."
@@ -64,6 +67,13 @@ def _about_clusters(record: Record) -> Iterator[str]:
             f"{permutation_p(model.association_p, PERMUTATIONS)}), so the cut was taken on "
             "expression alone."
         )
+    if record.by_landmarks and model.association_p is None and record.settings.regulator_files:
+        yield (
+            "Among this many genes, only each gene's own copy number can assist the cut, and under "
+            "half of the genes have any. So the cut was taken on expression alone."
+        )
+    if record.by_landmarks and not model.assisted and record.k > 1:
+        yield "Without copy number, a cluster may be neighbours that are gained or lost together."
     if record.settings.k == 1:
         yield "K was set to 1: the genes are not split, so there is no enrichment to test."
     if record.k > 1 and not clusters.enriched_terms.any():
@@ -79,6 +89,8 @@ def _about_clusters(record: Record) -> Iterator[str]:
             if len(unstable) > 1
             else f"Cluster {listed(unstable)} is"
         )
+        if len(unstable) > _CLUSTERS_LISTED:
+            subject = f"{len(unstable)} of the {record.k} clusters are"
         yield f"{subject} unstable: random halves of the patients group the genes otherwise."
 
 

@@ -14,6 +14,7 @@ from ..study.genome import CHROMOSOMES, parse_locations
 from .style import INK, WIDTH, Picture, add_panel, cluster_legend, colour, legend_height, panel
 
 _HEATMAP_ROWS = 420  # a pixel each
+_LINES_THAT_FIT = 2500
 _PIXELS: dict[str, Any] = {"interpolation": "none", "aspect": "auto"}
 
 
@@ -84,8 +85,17 @@ def genome(record: Record) -> Figure | None:
         "size"
     )
     figure, axes = panel(4.4, left=0.65)
+    crowded = len(places) > _LINES_THAT_FIT
+    width = 0.15 if crowded else 0.7
     for cluster, mine in along.groupby(places.cluster):
-        axes.hlines(mine, cluster - 0.4, cluster + 0.4, color=colour(cluster), linewidth=0.7)
+        axes.hlines(
+            mine,
+            cluster - 0.4,
+            cluster + 0.4,
+            color=colour(cluster),
+            linewidth=width,
+            rasterized=crowded,
+        )
     sizes = places.groupby("rank").size()
     edges = sizes.cumsum()
     axes.hlines(edges, 0.5, record.k + 0.5, color=INK, linewidth=0.3, alpha=0.4)

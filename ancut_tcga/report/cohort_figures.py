@@ -32,9 +32,10 @@ def funnel(record: Record) -> Figure:
     genes = [
         ("Genes read", counts.genes_read),
         ("measured and variable", counts.genes_usable),
-        ("passed the screen", counts.genes_screened),
     ]
-    if record.settings.gene_filter == "go":
+    if not record.settings.takes_every_gene:
+        genes.append(("passed the screen", counts.genes_screened))
+    if record.settings.filters_by_go:
         genes.append(("with a GO process", counts.genes_clustered))
     steps = samples + genes
     shares = [count / group[0][1] for group in (samples, genes) for _, count in group]
@@ -97,6 +98,16 @@ def gap_curve(record: Record) -> Figure | None:
         axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
     lower.xaxis.set_major_locator(MaxNLocator(integer=True))
     lower.set(xlabel="Number of clusters, K")
+    return figure
+
+
+def coherence_curve(record: Record) -> Figure | None:
+    if (curve := record.tables.get("coherence")) is None:
+        return None
+    figure, axes = panel(2.9, left=0.85)
+    axes.plot(curve.k, curve.coherence, color=INK, marker="o", markersize=3)
+    axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
+    axes.set(xlabel="Number of clusters, K", ylabel="Coherence in held-out patients")
     return figure
 
 

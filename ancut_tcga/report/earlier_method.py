@@ -9,6 +9,8 @@ _CHANGES = (
     "Regions now come from the whole genome, allow for each sample's amplitude, and are each "
     "given the others.",
     "Hubs are now core genes, and a name is a specific process or else the cluster's hubs.",
+    "A gene's own copy number is now fitted before its other regulators, and among over 2,500 "
+    "genes it is the only one.",
     "Whether expression holds the sequencing depth is now measured from the samples' levels.",
 )
 

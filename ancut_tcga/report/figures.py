@@ -26,7 +26,7 @@ PLOTS = (
         "enrichment",
         process_figures.term_dots,
         "Enriched processes",
-        "Each cluster's best processes, without their near repeats. A dot marks enrichment at "
+        "The clusters' best processes, without their near repeats. A dot marks enrichment at "
         "FDR < 0.05 against the clustered genes; a larger dot is a smaller FDR.",
     ),
     Plot(
@@ -51,6 +51,13 @@ PLOTS = (
         "How much tighter the clusters are than in data without any, with one standard error. The "
         "chosen K is shaded. Where stability was measured to choose it, the lower panel shows each "
         "K's least stable cluster, and the dashed line what it must reach.",
+    ),
+    Plot(
+        "coherence",
+        cohort_figures.coherence_curve,
+        "Choice of K",
+        "The genes' mean correlation with their cluster, in patients who played no part in finding "
+        "it. The shaded K is the first that comes close to the best.",
     ),
     Plot(
         "genome",

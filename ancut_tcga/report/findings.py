@@ -14,6 +14,7 @@ from .words import assay_name, counted, listed, percent, permutation_p
 
 _PAIRS_SHOWN = 4
 _REGIONS_SHOWN = 3
+_CLUSTERS_SHOWN = 15
 _RELATIONS = {
     MIRROR: "mirror images, one programme seen from both ends",
     SHADES: "shades of one programme, and not separate ones",
@@ -28,13 +29,21 @@ def summary_lines(record: Record) -> list[str]:
 
 
 def findings(record: Record) -> list[str]:
-    return [_headline(record), *_relations(record), *_survival(record), *_regulators(record)]
+    return [
+        _headline(record),
+        *_cores(record),
+        *_relations(record),
+        *_survival(record),
+        *_regulators(record),
+    ]
 
 
 def _headline(record: Record) -> str:
     m, settings = record.manifest, record.settings
     if settings.k != "gap":
         chosen = "as set"
+    elif record.by_landmarks:
+        chosen = "chosen by coherence in held-out patients"
     elif not record.chosen_by_stability:
         chosen = "chosen by GAP"
     else:
@@ -46,6 +55,21 @@ def _headline(record: Record) -> str:
         f"{m.cohort}: {m.counts.genes_clustered:,} genes from {m.counts.samples_used:,} samples "
         f"{outcome} ({chosen})."
     )
+
+
+def _cores(record: Record) -> Iterator[str]:
+    if not record.by_landmarks or record.k == 1:
+        return
+    yield (
+        f"{record.clusters.core.mean():.0%} of the genes are core. The rest lie between clusters, "
+        "so judge and use each cluster by its core."
+    )
+    if "coherence" in (clusters := record.tables["cluster_summary"]):
+        yield (
+            "In held-out patients, core genes correlate with their cluster at a median of "
+            f"{clusters.coherence.median():.2f}. The cores of "
+            f"{(clusters.verdict == 'stable').sum()} of the {record.k} clusters are stable."
+        )
 
 
 def _relations(record: Record) -> Iterator[str]:
@@ -90,7 +114,12 @@ def _regulators(record: Record) -> Iterator[str]:
     model, names = record.manifest.model, record.settings.regulator_files
     if not names:
         yield "No regulator was given, so the genes were clustered on expression alone."
-    if model.assisted and model.mean_r2 is not None:
+    if model.assisted and model.mean_r2 is not None and record.by_landmarks:
+        yield (
+            f"Each gene's own copy number predicts {percent(model.mean_r2)} of its variance in "
+            "held-out patients, on average, and was taken out before clustering."
+        )
+    elif model.assisted and model.mean_r2 is not None:
         yield (
             f"The regulators ({listed(map(assay_name, names))}) predict "
             f"{percent(model.mean_r2)} of these genes' variance in held-out patients."
@@ -102,7 +131,13 @@ def _regulators(record: Record) -> Iterator[str]:
 
 def _cluster_lines(record: Record) -> Iterator[str]:
     regions = record.tables["regulators"]
-    for row in record.tables["cluster_summary"].itertuples():
+    table = record.tables["cluster_summary"]
+    if record.k > _CLUSTERS_SHOWN:
+        yield f"The {_CLUSTERS_SHOWN} firmest of the {record.k}, from cluster_summary.tsv:"
+        table = table.sort_values(["stability", "core_genes"], ascending=False)[
+            :_CLUSTERS_SHOWN
+        ].sort_index()
+    for row in table.itertuples():
         facts = [counted(row.size, "gene"), f"{row.core_genes:,} core"]
         if row.verdict != "not assessed":
             facts.append(row.verdict)

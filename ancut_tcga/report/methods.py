@@ -17,6 +17,7 @@ from ..record.record import Record
 from ..study.study import regulator_kind
 from .earlier_method import is_earlier
 from .measured import scale_method
+from .module_methods import module_sentences
 from .reading import outcome_words
 from .words import assay_name, counted, listed, permutation_p
 
@@ -36,7 +37,10 @@ _OBJECTIVES = {
 
 
 def methods_paragraph(record: Record) -> str:
-    parts = (_cohort, _genes, _regulation, _clusters, _choice_of_k, _description, _checks)
+    clustering = (
+        [module_sentences] if record.by_landmarks else [_regulation, _clusters, _choice_of_k]
+    )
+    parts = (_cohort, _genes, *clustering, _description, _checks)
     return " ".join(sentence for part in parts for sentence in part(record))
 
 
@@ -61,8 +65,11 @@ def _cohort(record: Record) -> Iterator[str]:
     )
     if s.transform == "ranks":
         yield "Each gene's expression was replaced by the normal scores of its ranks."
-    if m.counts.expression.values_imputed or any(m.counts.regulator_values_imputed.values()):
+    in_regulators = any(m.counts.regulator_values_imputed.values())
+    if m.counts.expression.values_imputed or (in_regulators and not record.by_landmarks):
         yield f"Missing values were imputed from the {NEIGHBOURS} nearest features."
+    if in_regulators and record.by_landmarks:
+        yield "Missing copy number was replaced by the gene's mean."
 
 
 def _tumour_types(samples: pd.DataFrame) -> Iterator[str]:
@@ -79,6 +86,8 @@ def _genes(record: Record) -> Iterator[str]:
     kept = f"{m.counts.genes_screened:,}"
     if s.gene_list:
         yield f"We took {kept} genes from a list."
+    elif s.takes_every_gene:
+        yield f"We took all {kept} remaining genes, without a screen."
     elif s.screen == "variance":
         scale = _VARIANCE_SCALES[m.model.variance_of_logs]
         yield f"We kept the {kept} genes with the highest variance{scale}."
@@ -96,7 +105,7 @@ def _genes(record: Record) -> Iterator[str]:
             f"We kept the {kept} of {m.counts.genes_usable:,} genes with the smallest Wald p in "
             f"one-gene Cox models of {outcome} ({'; '.join(details)})."
         )
-    if s.gene_filter == "go":
+    if s.filters_by_go:
         yield (
             f"Of these, {m.counts.genes_clustered:,} had a Gene Ontology biological process "
             f"({_go_release(record)}) and were clustered."
@@ -142,6 +151,11 @@ def _regulation(record: Record) -> Iterator[str]:
         f"{FOLDS}-fold cross-validation), and the joint association was tested with "
         f"{PERMUTATIONS} permutations ({permutation_p(model.association_p, PERMUTATIONS)})."
     )
+    if m.model.own_copy_number_first:
+        yield (
+            "A gene's own copy number was fitted first, outside that penalty, with slopes shrunk "
+            "toward their mean by empirical Bayes."
+        )
     if not model.assisted:
         yield "As they predicted nothing, the clustering did not use them."
 
@@ -206,11 +220,14 @@ def _description(record: Record) -> Iterator[str]:
         yield "Each regulator was correlated with each score, without allowing for the others."
         return
     stays = f", and stay with it in {STABLE_FROM:.0%} of the halves" if m.model.halves else ""
-    yield f"Core genes correlate with their cluster's score at {CORE_MEMBERSHIP} or more{stays}."
+    if not record.by_landmarks:
+        yield f"Core genes correlate with the score at {CORE_MEMBERSHIP} or more{stays}."
     if record.k > 1:
+        part = "its core" if record.by_landmarks else "it"
         yield (
             "A cluster was named for a specific process that is enriched against all expressed "
-            f"genes and covers {MIN_COVERAGE:.0%} more of it than by chance, or else for its hubs."
+            f"genes and covers {MIN_COVERAGE:.0%} more of {part} than by chance, or else for its "
+            "hubs."
         )
     if s.regulator_files:
         yield (

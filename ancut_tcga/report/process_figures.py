@@ -36,6 +36,7 @@ def term_dots(record: Record) -> Figure | None:
         return None
     each = max(1, _DOT_PLOT_TERMS // heads.cluster.nunique())
     terms = heads.groupby("cluster").head(min(each, 5)).drop_duplicates("go_id")
+    terms = terms.nsmallest(_DOT_PLOT_TERMS, "p").sort_index()
     dots = table[table.go_id.isin(terms.go_id) & (table.fdr < FDR_LEVEL)]
     rows = dots.go_id.map({go_id: row for row, go_id in enumerate(terms.go_id)})
     strength = -np.log10(dots.fdr.clip(lower=1e-300))
@@ -80,7 +81,7 @@ def term_dots(record: Record) -> Figure | None:
 
 
 def functional_modes(record: Record) -> Figure | None:
-    if record.tables["processes"].empty:
+    if _processes(record).empty:
         return None
     figure = Picture((WIDTH, 3.6))
     methods = record.tables["modes"].groupby("method", sort=False)
@@ -112,7 +113,7 @@ def functional_modes(record: Record) -> Figure | None:
 
 
 def all_processes(record: Record) -> Figure | None:
-    if record.tables["processes"].empty:
+    if _processes(record).empty:
         return None
     shares = _shares(record.tables["processes"])
     shares = shares[np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))]
@@ -128,7 +129,7 @@ def all_processes(record: Record) -> Figure | None:
 
 
 def representative_processes(record: Record) -> Figure | None:
-    table = record.tables["processes"]
+    table = _processes(record)
     table = table[table.go_id == table.representative].head(_REPRESENTATIVE_PROCESSES)
     if table.empty:
         return None
@@ -144,6 +145,11 @@ def representative_processes(record: Record) -> Figure | None:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     cluster_legend(figure, record.k)
     return figure
+
+
+def _processes(record: Record) -> pd.DataFrame:
+    """Among thousands of genes there are none: those do not stand apart from the genome."""
+    return record.tables.get("processes", pd.DataFrame(columns=["go_id", "representative"]))
 
 
 def _shares(processes: pd.DataFrame) -> np.ndarray:

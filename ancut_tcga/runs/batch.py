@@ -11,6 +11,7 @@ import pandas as pd
 import psutil
 from joblib import cpu_count
 
+from .. import limits
 from ..errors import InputError, PartlyFailed, describe
 from ..record.record import Record
 from ..report.index import write_index
@@ -148,9 +149,11 @@ def measure_preservation(job: Job, sources: Sources, clusters: pd.DataFrame) -> 
     return run("Measure preservation", measure, key=key, clusters=clusters)
 
 
-def workers_within(memory_gb: float, top_genes: int) -> int:
+def workers_within(memory_gb: float, settings: Settings) -> int:
     """How many cohorts fit at once; a budget of 0 stands for the memory that is free now."""
-    needed = GB_PER_COHORT + GB_PER_MILLION_GENE_PAIRS * max(0, top_genes**2 / 1e6 - 1)
+    genes = limits.GENES_IN_PAIRS if settings.takes_every_gene else settings.top_genes
+    paired = min(genes, limits.LANDMARKS if settings.resolved().scales else limits.GENES_IN_PAIRS)
+    needed = GB_PER_COHORT + GB_PER_MILLION_GENE_PAIRS * max(0, paired**2 / 1e6 - 1)
     if 0 < memory_gb < needed:
         raise InputError(f"--memory must be at least {needed:.1f} GB, what one cohort may need.")
     budget = memory_gb or psutil.virtual_memory().available / 1e9

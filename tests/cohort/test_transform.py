@@ -5,7 +5,7 @@ from scipy.stats import norm, rankdata
 from sklearn.impute import KNNImputer
 
 from ancut_tcga.cohort.depth import level_depth
-from ancut_tcga.cohort.impute import impute
+from ancut_tcga.cohort.impute import impute, impute_all
 from ancut_tcga.cohort.transform import normal_scores, prepare_expression
 
 
@@ -64,3 +64,12 @@ def test_imputation_halves_the_error_of_the_mean_on_real_copy_number(reference):
     print(f"RMSE {ours:.3f}, column mean {mean:.3f}")
     assert ours <= mean / 2
     np.testing.assert_array_equal(filled[~hidden], truth[~hidden])
+
+
+def test_very_many_features_are_imputed_in_groups(monkeypatch):
+    monkeypatch.setattr("ancut_tcga.cohort.impute.MOST_CANDIDATES", 100)
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(30, 2)) @ rng.normal(size=(2, 200)) + rng.normal(size=(30, 200))
+    values[rng.random(values.shape) < 0.05] = np.nan
+    expected = KNNImputer(weights="distance").fit_transform(values[:, 1::2].T).T
+    np.testing.assert_allclose(impute_all(values)[:, 1::2], expected, atol=1e-4)
