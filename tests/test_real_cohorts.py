@@ -10,6 +10,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import InputError, analyze
+from ancut_tcga.report.methods import methods_paragraph
 
 pytestmark = [pytest.mark.usefixtures("mirror"), pytest.mark.slow]
 BRIEF = {"subsamples": 0, "permutations": 0}
@@ -28,7 +29,9 @@ def test_skcm(real_data):
     assert (counts["samples_used"], counts["events"], counts["samples_named"]) == (262, 149, 480)
     assert 850 <= counts["genes_clustered"] <= 950
     assert result.enrichment.query("go_id == 'GO:0002376'").fdr.min() < 1e-6
-    assert "Note" not in result.summary()
+    assert result.summary().count("Note:") == 1
+    assert "218 of 480 tumours are left out" in result.summary()
+    assert "All of the samples were metastases" in methods_paragraph(result.record)
     assert not result.clusters.set_index("gene").core["RPS4Y1"]
 
     names = pd.read_csv(real_data / "mirror/hgnc/hgnc_complete_set.txt", sep="\t")

@@ -65,7 +65,8 @@ def test_forty_modules_stay_readable():
     assert result.tables["cluster_summary"].name.is_unique
     assert (result.enrichment.fdr < 0.05).all()
     folder = result.save("out")
-    assert (folder / "report.html").stat().st_size < 2e6
+    page = (folder / "report.html").read_text()
+    assert page.count("<tr>") < len(result.clusters)
     assert Result.load(folder).summary() == result.summary()
 
 

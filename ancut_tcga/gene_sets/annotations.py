@@ -1,5 +1,6 @@
 """Each gene's GO biological processes, with their ancestors by is_a and part_of."""
 
+import csv
 import io
 import re
 import shutil
@@ -95,15 +96,16 @@ def read_gaf(source: InputFile, names: GeneNames) -> pd.DataFrame:
         rows = pd.read_csv(
             io.BytesIO(content[comments.end() if comments else 0 :]),
             sep="\t",
+            lineterminator="\n",
             header=None,
             usecols=list(_GAF_COLUMNS),
             dtype="category",
             na_filter=False,
-            quoting=3,
+            quoting=csv.QUOTE_NONE,
         ).rename(columns=_GAF_COLUMNS)
     except ValueError as error:
         raise InputError(f"{source.label} is not a GAF file: {error}") from None
-    negated = rows.qualifier.str.contains(r"\bNOT\b")
+    negated = rows.qualifier.astype(str).str.contains(r"\bNOT\b")
     rows = rows[(rows.aspect == "P") & (rows.type == "protein") & (rows.code != "ND") & ~negated]
     accessions = names.by_uniprot()
     proteins = rows[["id", "symbol"]].drop_duplicates().astype(str)

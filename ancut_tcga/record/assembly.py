@@ -60,6 +60,8 @@ def assemble_record(
         tables=list(tables),
     )
     expression, fit = found.matrices.expression, found.clustering.fit
+    if found.clustering.by_landmarks:
+        expression = expression.astype("float32")  # as it was clustered, and half the size
     regulated = expression
     if fit and fit.regulated is not None:
         regulated = pd.DataFrame(fit.regulated, *expression.axes)

@@ -55,7 +55,9 @@ def write_record(record: Record, folder: Path) -> None:
     (folder / "clusters.gmt").write_text(_gene_sets(record), encoding="utf-8")
     (folder / "matrices").mkdir()
     for name in _MATRICES:
-        getattr(record, name).T.to_parquet(folder / "matrices" / f"{name}.parquet")
+        getattr(record, name).T.to_parquet(
+            folder / "matrices" / f"{name}.parquet", use_dictionary=False
+        )
     write_manifest(record.manifest, folder)
 
 

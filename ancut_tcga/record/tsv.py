@@ -1,5 +1,6 @@
 """Result tables as TSV that a spreadsheet can open safely."""
 
+import csv
 from pathlib import Path
 
 import pandas as pd
@@ -16,8 +17,11 @@ def as_text(cells: pd.Series) -> pd.Series:
 
 def write_tsv(table: pd.DataFrame, path: Path) -> None:
     text = {name: as_text(table[name]) for name in table.select_dtypes(["str", object])}
+    # The csv module does not quote a lone carriage return, though readers end the row there.
+    has_return = any(cells.str.contains("\r").any() for cells in text.values())
+    quoting = csv.QUOTE_ALL if has_return else csv.QUOTE_MINIMAL
     table.assign(**text).to_csv(
-        path, sep="\t", index=False, float_format="%.6g", lineterminator="\n"
+        path, sep="\t", index=False, float_format="%.6g", lineterminator="\n", quoting=quoting
     )
 
 

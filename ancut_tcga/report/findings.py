@@ -126,7 +126,7 @@ def _regulators(record: Record) -> Iterator[str]:
         )
     if len(costs := record.manifest.counts.patients_lost_to_regulator) > 1 or any(costs.values()):
         each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
-        yield f"Patients left out for lack of a regulator: {listed(each)}."
+        yield f"Samples left out for lack of a regulator: {listed(each)}."
 
 
 def _cluster_lines(record: Record) -> Iterator[str]:
