@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
+_MOST_LEVERAGE = 1 - 1e-4  # single precision cannot tell more from 1
 _MAX_ROUNDS, _MAX_SWEEPS = 200, 200
 
 
@@ -31,6 +32,12 @@ class Design:
             return x.T @ vectors / n, np.maximum(values, 0), vectors.T
         values, vectors = np.linalg.eigh(x.T @ x / n)
         return vectors, np.maximum(values, 0), vectors.T @ x.T / n
+
+    def leverages(self, penalty: float) -> np.ndarray:
+        """Each sample's weight in its own ridge prediction, the mean's share included."""
+        left, values, right = self.spectrum
+        own_weight = np.einsum("ij,ji->i", self.x @ left / (values + penalty), right)
+        return np.minimum(own_weight + 1 / len(self.x), _MOST_LEVERAGE)
 
 
 def _as_rows(matrix: np.ndarray) -> np.ndarray:

@@ -97,14 +97,17 @@ def refit(
     penalty = tuned.penalty * np.sqrt(len(tuned.prediction.held_out) / len(y))
     by_own = own_values(x, tuned.own)
     by_own *= own_slopes(y, by_own)
-    fitted = by_own + _predict(Design(x), y - by_own, [x], tuned.alpha, penalty, _ROUGH)[0]
+    design, left = Design(x), y - by_own
+    fitted = by_own + _predict(design, left, [x], tuned.alpha, penalty, _ROUGH)[0]
     if not fitted.any():
         return None
-    held_out = np.empty_like(y)
-    for fold in make_folds(y, x, tuned.own, seed):
-        rows = [fold.x_test]
-        (predicted,) = _predict(fold.design, fold.y_train, rows, tuned.alpha, penalty, _ROUGH)
-        held_out[fold.test] = predicted + fold.own_test + fold.y_mean
+    if tuned.alpha == 0:  # ridge can leave out each sample in closed form, which spares five fits
+        held_out = y - (y - fitted) / (1 - design.leverages(penalty))[:, None]
+    else:
+        held_out = np.empty_like(y)
+        for fold in make_folds(y, x, tuned.own, seed):
+            coefficients = solve(fold.design, fold.y_train, tuned.alpha, penalty, _ROUGH)
+            held_out[fold.test] = fold.x_test @ coefficients + fold.own_test + fold.y_mean
     return Prediction(standardize(fitted), held_out, regulated_weight(y, tuned.share_won))
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import zscore
 from sklearn.linear_model import ElasticNet, Ridge
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from ancut_tcga.cluster.association import association_p
 from ancut_tcga.cluster.regulation import fit_regulation, refit
@@ -90,6 +91,10 @@ def test_a_refit_matches_scikit_learn_on_its_own_samples(alpha):
     data = planted()
     tuned = fit_regulation(data.expression, data.regulators, alpha, 0)
     y, x = zscore(data.expression[:60], ddof=1), zscore(data.regulators[:60], ddof=1)
-    expected, _ = held_out(x, y[:, :10], alpha, tuned.penalty * np.sqrt(2))
+    penalty = tuned.penalty * np.sqrt(2)
+    if alpha:
+        expected, _ = held_out(x, y[:, :10], alpha, penalty)
+    else:
+        expected = cross_val_predict(Ridge(60 * penalty), x, y[:, :10], cv=LeaveOneOut())
     error = refit(y, x, tuned, 0).held_out[:, :10] - expected
     assert error.std() < (0.05 if alpha else 1e-4) * expected.std()  # the descent stops early
