@@ -4,6 +4,7 @@ import subprocess
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -86,18 +87,23 @@ def between_halves(y: pd.DataFrame, x: pd.DataFrame, their_k: int) -> None:
     """The genes that are core, or assigned, in both of two disjoint halves; and their agreement."""
     halves = np.array_split(np.random.default_rng(0).permutation(len(y)), 2)
     modules = [wgcna(y.iloc[rows])[0] for rows in halves]
-    found = {"WGCNA": [(labels, labels > 0) for labels in modules]}
+    trials = {"WGCNA": [[(labels, labels > 0) for labels in modules]]}
+
+    def ours(k: int | Literal["gap"], rows: np.ndarray, seed: int) -> tuple[np.ndarray, Any]:
+        model = ANCut(k, random_state=seed).fit(y.iloc[rows], x.iloc[rows])
+        return model.labels_, model.core_
+
     for k in ("gap", their_k):
-        models = [
-            ANCut(k, random_state=seed).fit(y.iloc[rows], x.iloc[rows])
-            for seed, rows in enumerate(halves)
+        trials[f"ours, K = {k}"] = [
+            [ours(k, rows, 2 * seed + half) for half, rows in enumerate(halves)] for seed in SEEDS
         ]
-        ks = " and ".join(str(model.n_clusters_) for model in models)
-        found[f"ours, K = {ks}"] = [(model.labels_, model.core_) for model in models]
-    for method, ((first, in_first), (second, in_second)) in found.items():
-        both = in_first & in_second
-        agreement = adjusted_rand_score(first[both], second[both])
-        print(f"{method}: {both.mean():.0%} of the genes, agreeing at {agreement:.3f}", flush=True)
+    for method, pairs in trials.items():
+        figures = []
+        for (first, in_first), (second, in_second) in pairs:
+            both = in_first & in_second
+            figures.append((both.mean(), adjusted_rand_score(first[both], second[both])))
+        share, agreement = np.mean(figures, axis=0)
+        print(f"{method}: {share:.0%} of the genes, agreeing at {agreement:.3f}", flush=True)
 
 
 def main(data: Path) -> None:

@@ -15,7 +15,7 @@ COMPONENTS = 100
 _EXACT_UP_TO = 1500  # samples; beyond, an exact decomposition's cubic cost takes over
 _GENES_PER_JOB = 1000
 _STARTS, _FEW_STARTS, _MOST_KICKS = 7, 3, 30
-_ROUNDS = 5
+_ROUNDS, _FEW_ROUNDS = 30, 8
 
 
 @serial_blas()
@@ -57,18 +57,20 @@ def cut_by_landmarks(
         found = graph.best_of(k, starts, kicks, np.random.default_rng([seed, k]))
         if len(landmarks) == len(points):
             return found
-        labels = _spread(points, landmarks, found.labels)
+        labels = _spread(points, landmarks, found.labels, _ROUNDS if thorough else _FEW_ROUNDS)
         return Partition(largest_first(labels), found.objective, found.trace)
 
     return dict(zip(ks, thread_map(cut, ks), strict=True))
 
 
-def _spread(points: np.ndarray, landmarks: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each gene joins the nearest centre. A few rounds let all genes place the centres."""
+def _spread(
+    points: np.ndarray, landmarks: np.ndarray, labels: np.ndarray, rounds: int
+) -> np.ndarray:
+    """Each gene joins the nearest centre. Further rounds let all genes place the centres."""
     k = labels.max() + 1
     spread = (points @ centres(points[landmarks], labels).T).argmax(axis=1)
     spread[landmarks] = labels
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         nearest = (points @ centres(points, spread).T).argmax(axis=1)
         if np.bincount(nearest, minlength=k).min() < MIN_CLUSTER_SIZE:
             break

@@ -17,7 +17,7 @@ from .regulation import ASSOCIATION_LEVEL
 
 CORE_CORRELATION = 0.3
 # How much nearer a core gene is to its own module's centre than to any other, as a cosine.
-CORE_MARGIN = 0.03
+CORE_MARGIN = 0.038
 _CHANCE_OF_A_FALSE_CORE = 0.01
 _LEAST_SHARE_WITH_OWN = 0.5
 _GENES_PER_JOB = 1000

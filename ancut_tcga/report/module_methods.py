@@ -35,7 +35,7 @@ def module_sentences(record: Record) -> Iterator[str]:
     else:
         yield (
             f"{cut} on {model.landmarks:,} random genes. Every gene then joined the nearest "
-            "cluster's centre, and the centres were updated a few times."
+            "cluster's centre, and this was repeated with the new centres."
         )
     if record.settings.k == "gap":
         yield (
