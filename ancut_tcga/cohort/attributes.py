@@ -17,7 +17,8 @@ _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": ope
 _MAX_LEVELS = 60
 _MAX_CODE = 20
 _OLDEST = 150  # years
-_STAGE = re.compile(r"(?:STAGE\s*)?(IV|I{1,3}|[0-4])\s?([A-C]\d?)?")
+_STAGE = re.compile(r"(?:STAGE[\s_]*)?(IV|I{1,3}|[0-4]|[PC]?[TNM][0-4])\s?([A-D]\d?)?(?:,? NOS)?")
+_ROMAN = {"1": "I", "2": "II", "3": "III", "4": "IV"}
 # The Firehose study's column for this is not documented, so each plausible one is tried in turn.
 _COLORECTAL_COLUMNS = (
     *("CANCER_TYPE_ACRONYM", "PROJECT_ID", "DISEASE_CODE", "HISTOLOGICAL_DIAGNOSIS"),
@@ -55,7 +56,9 @@ def _passes(
         return _COMPARISONS[sign](_numbers(clinical, samples, column), bound)
     found = clinical.lookup(column, samples)
     levels = sorted(found.dropna().unique())
-    stages = "STAGE" in simplified(column) or any(x.startswith("STAGE") for x in levels)
+    stages = "STAGE" in simplified(column) or any(
+        re.match(r"STAGE|[PC]?T\d[A-D]$", x) for x in levels
+    )
     matching = []
     for value in values:
         plain = re.sub(r"^(\d+)\.0$", r"\1", value)
@@ -72,7 +75,11 @@ def _is_within_stage(level: str, wanted: str) -> bool:
     own, other = _STAGE.fullmatch(level), _STAGE.fullmatch(wanted)
     if not own or not other:
         return False
-    return own[1] == other[1] and (own[2] or "").startswith(other[2] or "")
+    return _main_stage(own) == _main_stage(other) and (own[2] or "").startswith(other[2] or "")
+
+
+def _main_stage(stage: re.Match[str]) -> str:
+    return _ROMAN.get(stage[1], stage[1])
 
 
 def _numbers(clinical: Clinical, samples: pd.DataFrame, column: str) -> pd.Series:
@@ -125,7 +132,7 @@ def _stage_groups(table: ClinicalTable, column: pd.Series) -> pd.Series:
 
     def group(text: str) -> str | None:
         if stage := _STAGE.fullmatch(text):
-            return stage[1]
+            return _main_stage(stage)
         text = text.removeprefix("STAGE").strip()
         return None if text == "X" or text.lower() in MISSING else text
 

@@ -10,7 +10,8 @@ from ..study.cells import MISSING, simplified
 from ..study.clinical import ClinicalTable
 
 _EVENTS = {
-    *("EVENT", "DECEASED", "DEAD", "DEATH", "DIED", "DEADWITHTUMOR", "DIEDOFDISEASE", "DOD"),
+    *("EVENT", "DECEASED", "DEAD", "DEATH", "DIED", "DEADWITHTUMOR"),
+    *("DIEDOFDISEASE", "DEADOFDISEASE", "DOD"),
     *("RECURREDPROGRESSED", "RECURRED", "RECURRENCE", "RELAPSE", "RELAPSED"),
     *("PROGRESSION", "PROGRESSED", "UNCENSORED"),
 }
@@ -19,14 +20,19 @@ _CENSORED = {
     *("RECURRENCEFREE", "ALIVEORDEADTUMORFREE", "NED"),
     *(f"{denial}{event}" for denial in ("NO", "NOT") for event in _EVENTS),
 }
-_OTHER_DEATH = "DIEDOFOTHERCAUSES"
+# Whether these are events depends on the endpoint.
+_OTHER_DEATH = re.compile(r"DOC|(DIED|DEAD)(OF|FROM)OTHER(CAUSES?)?")
+_DEATH = re.compile(r"(DIED|DEAD|DECEASED)(OF|FROM|WITH).+")
+_ALIVE = re.compile(r"AWD|(ALIVE|LIVING)(WITH|NO|NED).*")
 _ANSWERS = {
     **dict.fromkeys(("TRUE", "YES", "T", "Y"), "1"),
     **dict.fromkeys(("FALSE", "NO", "F", "N"), "0"),
 }
 _CODE = re.compile(r"(\d)(?:[.,]0*|\s*:.*|\s*\(.*\))?")
 # Under such a heading, some tables mark censoring with 1, and others mark events with it.
-_AMBIGUOUS_HEADING = re.compile(r"CENS|CNSR|^(IS)?(ALIVE|LIVING|SURVIVED)$|FREE$")
+_AMBIGUOUS_HEADING = re.compile(r"CENS|CNSR|FREE$|^(?!.*(DEAD|DECEASED)).*(ALIVE|LIVING|SURVIVED)")
+_LEGEND = re.compile(r"(?<![^\W_])(\d) ?[=:] ?([A-Za-z][A-Za-z ]*)")
+_REVERSED_LEGEND = re.compile(r"([A-Za-z]+) ?[=:] ?(\d)\b")
 
 
 def is_status(column: pd.Series, event_value: str) -> bool:
@@ -36,6 +42,14 @@ def is_status(column: pd.Series, event_value: str) -> bool:
         return values.map(_plain).isin(_listed(event_value)).any() and values.nunique() <= 10
     known = {x for x in values.unique() if _meaning(x, "OS") is not None or _code(x) in "012"}
     return values.isin(known).mean() > 0.9
+
+
+def fits_endpoint(column: pd.Series, endpoint: str | None) -> bool:
+    """Under a bare heading, Relapsed is no status of overall survival, nor Dead one of relapse."""
+    words = simplified(" ".join(column.dropna().unique()))
+    relapse = re.search("RELAPS|RECUR|PROGRESS", words) is not None
+    death = re.search("DEAD|DEATH|DIED|DECEASED", words) is not None
+    return endpoint is None or relapse == death or death == (endpoint in ("OS", "DSS"))
 
 
 def read_events(
@@ -54,6 +68,8 @@ def read_events(
 
     events = {level: _meaning(level, endpoint) for level in levels}
     coded = {level: _code(level) for level in levels if events[level] is None}
+    if legend := _legend(str(column.name), set(coded.values()), endpoint):
+        return column.map(events | {x: legend[code] for x, code in coded.items()}).astype(float)
     # R's survival package has 1 for censored, and 2 for an event.
     is_r_style = "2" in coded.values() and not any(_code(level) == "0" for level in levels)
     codes = {"1": 0.0, "2": 1.0} if is_r_style else {"0": 0.0, "1": 1.0}
@@ -65,7 +81,9 @@ def read_events(
                 "events with --event-value."
             )
         events[level] = codes[code]
-    if coded and _AMBIGUOUS_HEADING.search(simplified(str(column.name))):
+    heading = simplified(str(column.name))
+    answers_survival = heading == "SURVIVAL" and any(x.upper() in _ANSWERS for x in coded)
+    if answers_survival or (coded and _AMBIGUOUS_HEADING.search(heading)):
         first, last = min(coded), max(coded)
         raise InputError(
             f"The column {column.name} of {table.label} is named for censoring, so {last} may mean "
@@ -75,6 +93,16 @@ def read_events(
     return column.map(events).astype(float)
 
 
+def _legend(heading: str, codes: set[str], endpoint: str | None) -> dict[str, float]:
+    """What a heading such as `status (0=dead, 1=alive)` says of the codes, if it settles all."""
+    entries = _LEGEND.findall(heading) or [x[::-1] for x in _REVERSED_LEGEND.findall(heading)]
+    said = {code: x for code, words in entries if (x := _meaning(words, endpoint)) is not None}
+    unsaid = codes - set(said)
+    if len(said) == len(unsaid) == 1 and "?" not in unsaid:
+        return said | {unsaid.pop(): 1 - sum(said.values())}
+    return {} if unsaid else said
+
+
 def _filled(column: pd.Series) -> pd.Series:
     return column.mask(column.str.lower().isin(MISSING))
 
@@ -82,9 +110,11 @@ def _filled(column: pd.Series) -> pd.Series:
 def _meaning(text: str, endpoint: str | None) -> float | None:
     """What the words say, whatever number comes before them."""
     words = simplified(text).lstrip("012")
-    if words == _OTHER_DEATH and endpoint in ("OS", "DSS"):
+    if endpoint in ("OS", "DSS") and _ALIVE.fullmatch(words):
+        return 0.0
+    if endpoint in ("OS", "DSS") and _OTHER_DEATH.fullmatch(words):
         return float(endpoint == "OS")
-    if words in _EVENTS:
+    if words in _EVENTS or (endpoint == "OS" and _DEATH.fullmatch(words)):
         return 1.0
     return 0.0 if words in _CENSORED else None
 

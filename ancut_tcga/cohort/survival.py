@@ -23,7 +23,8 @@ def read_survival(
 ) -> tuple[pd.DataFrame, SurvivalAccount]:
     """Each sample's time, event and entry (NaN where unknown), and where they came from."""
     pair, scope = choose_pair(clinical, choice)
-    as_events = partial(read_events, endpoint=pair.event.endpoint, event_value=choice.event_value)
+    endpoint = pair.event.endpoint or pair.time.endpoint
+    as_events = partial(read_events, endpoint=endpoint, event_value=choice.event_value)
     time = scope.lookup(pair.time.name, samples, ClinicalTable.numbers, per_patient=True)
     event = scope.lookup(pair.event.name, samples, as_events, per_patient=True)
     if pair.censored_time:

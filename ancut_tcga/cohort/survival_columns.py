@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..study.accounts import Endpoint
 from ..study.cells import MISSING, is_numeral
 from ..study.clinical import Clinical, ClinicalTable, matching_headings
-from .status import is_status, read_events
+from .status import fits_endpoint, is_status, read_events
 from .survival_headings import EVENT_SUBJECTS, Heading, unit_of
 
 _MAX_STATUS_LEVELS = 6
@@ -94,6 +94,8 @@ def _pairs_in(table: ClinicalTable, choice: SurvivalChoice) -> Iterator[Pair]:
             else:
                 wanted = choice.time_column or _is_time_of(time, choice.endpoint)
                 fits = bool(wanted) and _goes_with(time, event, times, events, choice.endpoint)
+            if fits and not (choice.event_column or event.endpoint):
+                fits = fits_endpoint(_column(table, event), time.endpoint)
             if fits and time != event:
                 follow_up = None if choice.time_column else _follow_up(time, times)
                 yield Pair(time, event, follow_up, table=table)

@@ -18,7 +18,7 @@ _SUBJECTS: dict[str, tuple[Endpoint | None, str]] = {
     "PFS": ("PFS", "PFS|PROGRESS(ION)?FREE(SURVIVAL)?"),
     "PFI": ("PFS", "PFI|PROGRESSIONFREEINTERVAL"),
     "DSS": ("DSS", "DSS|DISEASESPECIFIC(SURVIVAL)?"),
-    "death": ("OS", "DEATH|DEAD|DIED|DECEASED|(PATIENTS?)?VITAL|ALIVE|LIVING"),
+    "death": ("OS", "DEATH(OBSERVED)?|(IS)?(DEAD|DECEASED|ALIVE)|DIED|(PATIENTS?)?VITAL|LIVING"),
     "relapse": ("DFS", "RELAPSED?|RECURRENCE|RECURRED"),
     "progression": ("PFS", "PROGRESSION|PROGRESSED"),
     "survival": (None, "SURV(IVAL)?"),
@@ -31,6 +31,12 @@ _TIME = "TIME(?:TO)?|(?:IN)?(?:DAY|WEEK|MONTH|YEAR)S?(?:OF|TO)?"
 _STATUS = "STAT(?:US)?|EVENT|IND(?:ICATOR)?|CENS(?:OR(?:ED|ING|SHIP)?)?|CNSR"
 _PARTS = re.compile(f"((?:{_TIME}|{_STATUS})*)(.*?)((?:{_TIME}|{_STATUS})*)")
 
+_SHORT_UNITS = {
+    "days": r"\(d\)",
+    "months": r"\(m\)|(?<![a-z])(mos?|mths?)(?![a-z])",
+    "years": r"\(y\)|(?<![a-z])yrs?(?![a-z])",
+}
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -41,7 +47,7 @@ class Heading:
     @classmethod
     def of(cls, name: str) -> "Heading":
         without_legend = re.sub(r"\(.*[=:].*\)", "", name[:100])
-        parts = _PARTS.fullmatch(field_name(without_legend))
+        parts = _PARTS.fullmatch(_spelled_out(without_legend))
         before, words, after = parts.groups() if parts else ("", name, "")
         known = (key for key, (_, spelled) in _SUBJECTS.items() if re.fullmatch(spelled, words))
         return cls(name, next(known, words), before + after)
@@ -68,9 +74,16 @@ class Heading:
         return re.search("CENS|CNSR", self.role_words) is not None
 
 
+def _spelled_out(heading: str) -> str:
+    """Simplified, with its unit in full, and without the channel that GEO adds."""
+    for unit, short in _SHORT_UNITS.items():
+        heading = re.sub(short, unit, heading, flags=re.IGNORECASE)
+    return field_name(re.sub(r"[:.]ch1$", "", heading))
+
+
 def unit_of(heading: str) -> str:
     """Empty if the heading does not say."""
-    if unit := next((unit for unit in DAYS_IN if unit[:-1].upper() in field_name(heading)), ""):
+    if unit := next((unit for unit in DAYS_IN if unit[:-1].upper() in _spelled_out(heading)), ""):
         return unit
     # Xena and TCGA-CDR count in days.
     return "days" if re.fullmatch(r"(OS|DSS|DFI|PFI|RFS)\.time", heading, re.IGNORECASE) else ""

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..study.clinical import ClinicalTable
 from ..study.sample_ids import identify
-from ..study.sample_types import NORMAL, TUMOUR, types_of_levels, without_type_suffix
+from ..study.sample_types import NORMAL, TUMOUR, types_of_levels, without_type_mark
 from ..study.study import Study
 from .reasons import Code, LeftOut
 
@@ -91,7 +91,7 @@ def _check_agreement(opinions: list[tuple[str, pd.Series]]) -> None:
 def keep_one_tumour_each(samples: pd.DataFrame, left_out: LeftOut) -> None:
     """The earliest kind of tumour. Of samples whose types are unknown, one may be normal."""
     candidates = samples[left_out.remaining]
-    likely_patient = candidates.patient_key.map(without_type_suffix)
+    likely_patient = candidates.patient_key.map(without_type_mark)
     untyped = candidates.type == ""
     undecided = untyped & likely_patient.duplicated(keep=False)
     lost = likely_patient[undecided & untyped.groupby(likely_patient).transform("all")]

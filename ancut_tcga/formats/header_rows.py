@@ -1,12 +1,13 @@
 """Rows under the header that describe the columns, such as Firehose's `normalized_count`."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import InputError
 from ..study.cells import is_numeral, is_word
 from .grid import Grid
-from .headings import names_genes
+from .headings import measure_of, names_genes
 from .sample_columns import KnownSamples
 
 _MAX_ROWS = 30
@@ -54,7 +55,14 @@ def check_one_measure(grid: Grid, columns: list[int]) -> None:
     for row in grid.more_headers:
         measures = sorted({row[column] for column in columns})
         if len(columns) >= 2 * len(samples) and len(columns) == len(samples) * len(measures):
-            raise InputError(
-                f"{grid.label} has several columns for each sample ({', '.join(measures[:5])}). "
-                "Keep one of them."
-            )
+            raise _several_measures(grid.label, measures)
+    named = Counter(filter(None, map(measure_of, samples)))
+    if len(named) > 1 and len(set(named.values())) == 1 and named.total() > len(samples) / 2:
+        raise _several_measures(grid.label, sorted(named))
+
+
+def _several_measures(label: str, measures: list[str]) -> InputError:
+    return InputError(
+        f"{label} has several columns for each sample ({', '.join(measures[:5])}). "
+        "Keep one of them."
+    )

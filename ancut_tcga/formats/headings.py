@@ -23,7 +23,8 @@ PATIENT_HEADINGS = (
 _UNNAMED = re.compile(r"(?i)|x|#|nr?o?\.?|unnamed: ?\d+|\.\.\.\d+|index|row([._ ]?(names?|id))?")
 # Sums, and the reads that HTSeq and STAR could not assign.
 _SUMMARY = re.compile(
-    r"(?i)(grand )?totals?|sum|mean|average|median|__\w+"
+    r"(?i)(grand )?totals?([._ ]?(counts?|reads))?|sum|mean|average|median|__\w+"
+    r"|lib(rary)?[._ ]?sizes?|(size|norm)[._ ]?factors?"
     r"|N_(unmapped|multimapping|noFeature|ambiguous)"
     r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
 )
@@ -31,12 +32,16 @@ _ABOUT_GENES = {
     *("CHR", "CHROM", "CHROMOSOME", "SEQNAMES", "START", "END", "STOP", "STRAND", "POS"),
     *("POSITION", "LENGTH", "WIDTH", "CYTOBAND", "BAND", "DESCRIPTION", "BIOTYPE", "GC"),
     *("TOTAL", "TOTALS", "SUM", "MEAN", "AVERAGE", "MEDIAN", "SD", "VARIANCE"),
+    *("AVE", "AVG", "MIN", "MAX", "MINIMUM", "MAXIMUM", "STD", "STDEV", "VAR"),
     *("PVALUE", "PADJ", "FDR", "FC", "FOLD"),
 }
 _ABOUT_PATIENTS = {
     *("AGE", "SEX", "GENDER", "STAGE", "GRADE", "BATCH", "PURITY", "STATUS", "EVENT", "DEATH"),
     *("TIME", "DAYS", "MONTHS", "YEARS", "SURVIVAL", "OS", "PFS", "PFI", "DFS", "DFI", "DSS"),
+    *("CLASS", "CLUSTER", "GROUP", "LABEL", "SUBTYPE", "RESPONSE"),
 }
+
+_MEASURES = {"COUNT", "COUNTS", "FPKM", "RPKM", "TPM", "CPM", "PVAL"}
 
 
 def names_genes(heading: str) -> bool:
@@ -62,6 +67,14 @@ def is_unnamed(heading: str) -> bool:
 
 def is_summary(label: str) -> bool:
     return _SUMMARY.fullmatch(label) is not None
+
+
+def measure_of(heading: str) -> str:
+    """FPKM for `S1_FPKM`, and PVAL for `S1.Detection Pval`; empty if it names none."""
+    words = words_of(heading)
+    if "DETECTION" in words:
+        return "PVAL"
+    return next((word for word in words if word in _MEASURES), "")
 
 
 def is_about_genes(heading: str) -> bool:

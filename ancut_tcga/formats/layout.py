@@ -94,6 +94,8 @@ def read_genes_in_rows(
     for at, odd in enumerate(oddly_named(grid.header, known)):
         if odd and (is_annotation(grid.header[at]) or _holds_chromosomes(grid, at)):
             skipped.add(at)
+    # Illumina's arrays give each sample a second column, of detection p-values.
+    skipped.update(at for at, x in enumerate(grid.header) if headings.measure_of(x) == "PVAL")
     columns = _other_columns(grid, skipped)
     check_one_measure(grid, columns)
     samples = [grid.header[column] for column in columns]

@@ -8,6 +8,7 @@ from ..cohort.reasons import UNWANTED, Code
 from ..record.reading import CohortCounts, Reading
 from ..settings import Settings
 from ..study.accounts import AssayAccount, AttributeAccount, ClinicalAccount, SurvivalAccount
+from ..study.sample_types import NORMAL, type_from_text
 from .words import ENDPOINTS, assay_name, counted, listed
 
 _SHOWN = 5
@@ -92,6 +93,7 @@ def reading_cautions(
         yield f"Dropped {counted(dates, 'gene')} whose symbol a spreadsheet had turned into a date."
     if not reading:
         return
+    yield from _about_unknown_types(samples, reading.type_columns)
     for assay in reading.assays.values():
         yield from _doubts_about(assay)
     for table in reading.clinical:
@@ -129,6 +131,20 @@ def _about_losses(samples: pd.DataFrame) -> Iterator[str]:
             f"Left out {counted(undecided, 'sample')} of patients who have several, as nothing "
             "says which are tumours. Name a column that does with --type-column."
         )
+
+
+def _about_unknown_types(samples: pd.DataFrame, type_columns: list[str]) -> Iterator[str]:
+    untyped = samples["sample"][samples.used & (samples.type.fillna("") == "")].tolist()
+    if named_normal := [name for name in untyped if type_from_text(name) == NORMAL]:
+        untyped, doubt = named_normal, "named like normal tissue"
+    elif untyped and type_columns:
+        doubt = f"of no known type in {listed(type_columns)}"
+    else:
+        return
+    yield (
+        f"The tumours include {counted(len(untyped), 'sample')} {doubt} ({_some(untyped)}). "
+        "Give each a type with --type-column, or choose the samples with --where."
+    )
 
 
 def _doubts_about(assay: AssayAccount) -> Iterator[str]:

@@ -28,6 +28,8 @@ _NAME_WITH_ID = re.compile(
     r"|(ENSG[\d.]+)[_: ](?!PAR_Y)(.+)|(.+)[_: ](ENSG[\d.]+)"
 )
 
+_SYMBOL_AND_NUMBER = re.compile(r"(.{1,30})[._](\d+)")
+
 
 def label_parts(label: str) -> list[str]:
     """The names and IDs in one label, in capitals."""
@@ -76,6 +78,11 @@ class GeneNames:
         for part in parts:
             if part in _BLANK:
                 continue
+            # R writes TP53|7157 as TP53.7157, but also a repeated TP53 as TP53.1.
+            if joined := _SYMBOL_AND_NUMBER.fullmatch(part):
+                symbol = self._ids.get(joined[2])
+                if symbol and symbol == self.resolve_parts([joined[1]])[0]:
+                    return symbol, 2
             # R writes HLA-A as HLA.A.
             spellings = _date_spellings(part) or [part, part.replace(".", "-")]
             for names in (self._approved, self._previous, self._aliases):

@@ -18,10 +18,21 @@ _CODES = {
     **dict.fromkeys(("n", "nt", "nb"), NORMAL),
     **{"t": TUMOUR, "tp": "primary", "tr": "recurrent", "tm": "metastatic"},
 }
-_GROWTH = (
-    r"(?:tumou?r(?:s|al|ous)?|cancer(?:ous)?|malignant|neoplastic|(?!stroma)\w+oma|leuka?emia)"
+_ANY_GROWTH = r"(?:tumou?r(?:s|al|ous)?|cancer(?:ous)?|malignant|neoplastic)"
+_ACRONYMS = "hcc|crc|nsclc|sclc|luad|lusc|pdac|(?:cc)?rcc|escc|hnscc|oscc|npc|gbm|tnbc|dlbcl"
+_GROWTH = rf"(?:{_ANY_GROWTH}|(?!stroma)\w+oma|leuka?emia|{_ACRONYMS})"
+# Only a general word can be denied: a non-seminoma and a paraganglioma are tumours.
+_NOT_A_GROWTH = (
+    rf"nat|adjacent|(?:non|para|peri) ?{_ANY_GROWTH}|(?:para|peri) ?carcinoma"
+    r"|normal tissue|tissue normal"
 )
-_NOT_A_GROWTH = rf"nat|adjacent|(?:non|para|peri) ?{_GROWTH}|normal tissue|tissue normal"
+# In a column of types these are normal tissue. Elsewhere they may describe the patient.
+_NORMAL_AS_A_TYPE = rf"benign|uninvolved|unaffected|adj|ctrl|not? {_ANY_GROWTH}|{_ANY_GROWTH} free"
+_SURELY_NORMAL = r"normal|nat|healthy (?:control|donor)s?|non ?tumou?r(?:al|ous)?"
+_FLAG = re.compile(r"IS(TUMOU?R|NORMAL)")
+_ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("0", "0.0", "false", "no"), False
+)
 # The first that fits: "normal, adjacent to the primary tumour" is normal.
 _PHRASES = {
     rf"{_NOT_A_GROWTH}|normals?(?! like)|controls?|healthy": NORMAL,
@@ -33,7 +44,8 @@ _PHRASES = {
 _FILLERS = "tissue|sample|specimen|solid|blood|derived|matched|paired|additional|new|local|to|the"
 _VOCABULARY = re.compile(rf"\b(?:{'|'.join(_PHRASES)}|{_FILLERS})\b")
 _DENIED_SPREAD = re.compile(r"\b(?:non|not|no|without) ?(?:metasta|recurr|relaps)\w+")
-_SUFFIX = re.compile(r"(?i)(?:[-_. ]|(?<=\d))(n|nat|normal|t|tumou?r)$")
+_MARK = "(?:n|nat|normal|t|tumou?r)"
+_AFFIX = re.compile(rf"(?i)(?:[-_. ]|(?<=\d)){_MARK}$|^{_MARK}(?:[-_. ]|(?=\d))")
 
 
 def type_from_text(text: str) -> str:
@@ -50,9 +62,18 @@ def types_of_levels(cells: Sequence[str], heading: str, named: bool = False) -> 
     levels = {cell for cell in cells if cell.lower() not in MISSING}
     is_full = sum(cell in levels for cell in cells) > 0.8 * len(cells)
     headed = named or field_name(heading) in _HEADINGS
-    if headed or (is_full and _are_types(levels) and not _OTHER_SUBJECT.search(heading)):
-        return {level: kind for level in levels if (kind := type_from_text(level))}
-    return {}
+    flag = _FLAG.fullmatch(field_name(heading))
+    if flag and all(level.lower() in _ANSWERS for level in levels):
+        normal_answer = flag[1] == "NORMAL"
+        return {x: NORMAL if _ANSWERS[x.lower()] == normal_answer else TUMOUR for x in levels}
+    if not (headed or (is_full and _are_types(levels) and not _OTHER_SUBJECT.search(heading))):
+        return {}
+    return {level: kind for level in levels if (kind := _type_in_column(level))}
+
+
+def _type_in_column(level: str) -> str:
+    is_normal = re.fullmatch(rf"(?:{_NORMAL_AS_A_TYPE})(?: tissue)?", _phrase(level))
+    return NORMAL if is_normal else type_from_text(level)
 
 
 def _are_types(levels: set[str]) -> bool:
@@ -66,7 +87,8 @@ def _are_types(levels: set[str]) -> bool:
     types = set(map(type_from_text, levels))
     if len(types) == 1:
         return False
-    if types & {TUMOUR, "primary"} and NORMAL in types and _holds(" ".join(phrases), "normal|nat"):
+    says_normal = any(_holds(phrase, _SURELY_NORMAL) for phrase in phrases)
+    if types & {TUMOUR, "primary"} and NORMAL in types and says_normal:
         return True
     if "" in types:  # such as HCC and Adjacent
         beside = [x for x in phrases if _holds(x, _NOT_A_GROWTH) and _is_all_vocabulary(x)]
@@ -79,9 +101,9 @@ def _is_all_vocabulary(phrase: str) -> bool:
     return phrase in _CODES or not _VOCABULARY.sub("", _DENIED_SPREAD.sub("", phrase)).strip()
 
 
-def without_type_suffix(label: str) -> str:
-    """S1 for S1_T and S1.N, which are likely to be of one patient."""
-    return _SUFFIX.sub("", label)
+def without_type_mark(label: str) -> str:
+    """S1 for S1_T, S1.N and Normal_S1, which are likely to be of one patient."""
+    return _AFFIX.sub("", label)
 
 
 def _phrase(text: str) -> str:

@@ -31,12 +31,17 @@ def test_numbers_or_categories(column, values, samples, terms):
     ("where", "expected"),
     [
         ("stage!=Stage IV", {"Stage I", "Stage IB1", "Stage II"}),
+        ("stage!=4", {"Stage I", "Stage IB1", "Stage II"}),
         ("stage=I", {"Stage I", "Stage IB1"}),
         ("stage=stage ib|IVA", {"Stage IB1", "Stage IVA"}),
     ],
 )
 def test_stage_includes_its_substages(where, expected):
     assert kept("ajcc_pathologic_stage", STAGES, where) == expected
+
+
+def test_t_category_includes_its_subcategories():
+    assert kept("pT", ["T1a", "T2", "T4", "T4b"] * 10, "pT!=T4") == {"T1a", "T2"}
 
 
 def test_whole_numbers_saved_as_floats():

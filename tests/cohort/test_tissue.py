@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from tiny import CLINICAL, CNA, EXPRESSION, IDS, cohort, tsv
+from tiny import CLINICAL, CNA, EXPRESSION, IDS, account, cohort, tsv
 
 from ancut_tcga import InputError
 from ancut_tcga.sources import demo
@@ -45,6 +45,13 @@ def test_whole_words(kind, texts):
         ("art", "Non tumor", "HCC"),
         ("art", "Normal lung", "Lung adenocarcinoma"),
         ("tissue", "normal", "LUAD"),
+        ("art", "Normal", "HCC"),
+        ("art", "Non-tumor liver", "Tumor"),
+        ("art", "healthy control", "breast cancer"),
+        ("tissue", "Not tumor", "Tumor"),
+        ("tissue", "Benign", "Tumor"),
+        ("is_tumor", 0, 1),
+        ("is_normal", "Yes", "No"),
     ],
 )
 def test_column_is_found_by_its_values(heading, normal, tumour):
@@ -57,6 +64,9 @@ def test_column_is_found_by_its_values(heading, normal, tumour):
     ("heading", "values"),
     [
         ("smoker", ["Y", "N"]),
+        ("histology", ["Seminoma", "Non-seminoma"]),
+        ("histology", ["Pheochromocytoma", "Paraganglioma"]),
+        ("histology", ["Adenocarcinoma", "Non-adenocarcinoma"]),
         ("LDH", ["Normal", "Elevated"]),
         ("PAM50", ["Normal", "LumA", "Basal", "Her2"]),
         ("bone_scan", ["Normal", "Metastasis"]),
@@ -90,6 +100,21 @@ def test_names_that_suggest_normals_need_a_clinical_table():
     matrices = {name: table.set_axis(ids, axis=1) for name, table in MATRICES.items()}
     with pytest.raises(InputError, match=r"such as P00 and P00\.N"):
         cohort([], **matrices, screen="variance")
+
+
+def test_names_may_start_with_the_type():
+    ids = [f"{kind}_{x}" for kind in ("Normal", "Tumor") for x in IDS]
+    matrices = {name: table.set_axis(ids, axis=1) for name, table in MATRICES.items()}
+    with pytest.raises(InputError, match="such as Normal_P00 and Tumor_P00"):
+        cohort([], **matrices, screen="variance")
+
+
+def test_samples_that_may_not_be_tumours_get_a_note():
+    table = CLINICAL.assign(sample_type=["Tumor"] * 38 + ["Blood"] * 2)
+    assert "2 samples of no known type in sample_type (P38 and P39)" in account(table)
+    expression, cna = (x.rename(columns={"P00": "normal_skin"}) for x in (EXPRESSION, CNA))
+    assert "1 sample named like normal tissue" in account([], expression, cna, screen="variance")
+    assert "The tumours include" not in account()
 
 
 def test_columns_that_disagree_need_the_flag():

@@ -14,6 +14,7 @@ from tiny import (
     ENTREZ,
     EXPRESSION,
     IDS,
+    NAMES,
     SYMBOLS,
     account,
     assay,
@@ -132,6 +133,25 @@ def test_samples_with_odd_names_stay(table):
 def test_sample_with_odd_values_stays_if_it_is_named_like_the_others_or_known():
     table = EXPRESSION.assign(P00=STARTS, Length=LENGTHS)
     assert_reads_as(assay(table, samples=["length"]), table)
+
+
+def test_summaries_and_labels_are_neither_samples_nor_genes():
+    table = EXPRESSION.assign(AveExpr=EXPRESSION.mean(axis=1), max=EXPRESSION.max(axis=1))
+    table.loc["class"], table.loc["lib.size"] = 1.0, 1e6
+    assert_reads_as(assay(table), EXPRESSION)
+
+
+def test_second_measure_is_not_a_second_sample():
+    p_values = CNA.abs().add_suffix(".Detection Pval")
+    assert_reads_as(assay(EXPRESSION.join(p_values)), EXPRESSION)
+    with pytest.raises(InputError, match=r"several columns for each sample \(COUNT, FPKM"):
+        assay(COUNTS.add_suffix("_count").join(EXPRESSION.add_suffix("_FPKM")))
+
+
+def test_symbol_and_number_are_one_gene_only_if_they_agree():
+    joined = [f"{symbol}.{entrez}" for symbol, entrez in zip(SYMBOLS, ENTREZ, strict=True)]
+    assert_reads_as(assay(EXPRESSION.set_axis(joined).T), EXPRESSION)
+    assert NAMES.resolve([f"{SYMBOLS[0]}.{ENTREZ[1]}"]) == (None, 0)
 
 
 def test_numbered_samples_are_told_from_entrez_ids():
