@@ -68,7 +68,8 @@ def read_events(
 
     events = {level: _meaning(level, endpoint) for level in levels}
     coded = {level: _code(level) for level in levels if events[level] is None}
-    if legend := _legend(str(column.name), set(coded.values()), endpoint):
+    described = f"{column.name}; {table.remarks.get(str(column.name), '')}"
+    if legend := _legend(described, set(coded.values()), endpoint):
         return column.map(events | {x: legend[code] for x, code in coded.items()}).astype(float)
     # R's survival package has 1 for censored, and 2 for an event.
     is_r_style = "2" in coded.values() and not any(_code(level) == "0" for level in levels)

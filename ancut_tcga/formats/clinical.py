@@ -97,7 +97,10 @@ def _read_table(file: ClinicalFile, patients: Patients) -> ClinicalTable:
     cells = cells.mask(cells.apply(lambda column: column.str.lower().isin(UNKNOWN)))
     cells.columns = pd.Index(grid.header)
     owners = ["" if owner.lower() in MISSING else owner for owner in owners]
-    return ClinicalTable(cells, ids, owners, grid.semicolons, account, grid.label)
+    remarks = {
+        x: "; ".join(row[at] for row in grid.more_headers) for at, x in enumerate(grid.header)
+    }
+    return ClinicalTable(cells, ids, owners, grid.semicolons, account, grid.label, remarks)
 
 
 def _is_an_id(label: str) -> bool:

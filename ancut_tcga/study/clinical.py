@@ -57,6 +57,7 @@ class ClinicalTable:
     semicolons: bool
     account: ClinicalAccount = field(compare=False)
     label: str = field(compare=False)
+    remarks: dict[str, str] = field(default_factory=dict)  # by heading, the header rows under it
 
     @property
     def by_patient(self) -> bool:

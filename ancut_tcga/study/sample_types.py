@@ -11,7 +11,7 @@ _HEADINGS = {
     *("SAMPLETYPE", "TISSUETYPE", "SPECIMENTYPE", "TISSUE", "SAMPLECLASS", "TISSUESTATUS"),
     *("SAMPLETUMORNORMAL", "TUMORNORMAL", "TUMOURNORMAL", "SAMPLESOURCENAMECH1"),
 }
-_OTHER_SUBJECT = re.compile(r"(?i)death|cause|margin|history")  # "non-cancer" fits these too
+_OTHER_SUBJECT = re.compile(r"(?i)death|cause|margin|history|comorbid")  # "non-cancer" fits these
 _MAX_LEVELS = 12
 # Only as a whole value. Those of two letters are TCGA's.
 _CODES = {

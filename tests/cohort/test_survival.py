@@ -72,6 +72,11 @@ def test_pair_is_from_one_table():
     assert_true_survival(cohort(apart, time_column="days", event_column="event"))
 
 
+def test_legend_may_be_in_a_second_header_row():
+    legend = pd.DataFrame({"patient": ["id"], "days": ["in days"], "event": ["0=dead 1=alive"]})
+    assert_true_survival(cohort(pd.concat([legend, CLINICAL.assign(event=1 - DIED)])))
+
+
 def test_latest_follow_up_counts():
     earlier = table(GDC | {"days_to_last_follow_up": 1})
     assert_true_survival(cohort(pd.concat([earlier, table(GDC)])))
