@@ -90,9 +90,11 @@ def _are_types(levels: set[str]) -> bool:
     says_normal = any(_holds(phrase, _SURELY_NORMAL) for phrase in phrases)
     if types & {TUMOUR, "primary"} and NORMAL in types and says_normal:
         return True
-    if "" in types:  # such as HCC and Adjacent
-        beside = [x for x in phrases if _holds(x, _NOT_A_GROWTH) and _is_all_vocabulary(x)]
-        return bool(beside) and len(levels) <= 3
+    beside = any(_holds(x, _NOT_A_GROWTH) and _is_all_vocabulary(x) for x in phrases)
+    if beside and len(levels) <= 3 and types & {"", TUMOUR}:  # such as Lesion and Adjacent
+        return True
+    if "" in types:
+        return False
     is_contrast = "primary" in types or types >= {NORMAL, TUMOUR}
     return is_contrast and all(map(_is_all_vocabulary, phrases))
 

@@ -46,6 +46,8 @@ def test_whole_words(kind, texts):
         ("art", "Normal lung", "Lung adenocarcinoma"),
         ("tissue", "normal", "LUAD"),
         ("art", "Normal", "HCC"),
+        ("art", "Adjacent", "early HCC"),
+        ("art", "Adjacent", "Lesion"),
         ("art", "Non-tumor liver", "Tumor"),
         ("art", "healthy control", "breast cancer"),
         ("tissue", "Not tumor", "Tumor"),
