@@ -320,6 +320,7 @@ def _find_modules(tested: Matrices, settings: Settings, run: Stages) -> Clusteri
         regulators=tested.regulators,
         own=tested.own,
         seed=seed,
+        removed=tested.removed,
     )
     if settings.k == "gap":
         max_k = K_GRID[-1] if settings.max_k == "auto" else settings.max_k

@@ -48,6 +48,8 @@ def test_noise_has_no_grouping(tmp_path):
     result = whole(tmp_path, expression=pd.DataFrame(noise, *BASE.expression.axes))
     assert result.k == 1
     assert result.summary().startswith("Note: No grouping of these genes is reproducible")
+    forced = whole(tmp_path, expression=pd.DataFrame(noise, *BASE.expression.axes), k=20)
+    assert set(forced.tables["cluster_summary"].verdict) == {"unstable"}
 
 
 def test_many_screened_genes_take_the_same_path(tmp_path, monkeypatch):

@@ -66,12 +66,15 @@ def assess_modules(
     """A module is judged by its core, and by the core of its best match in each half."""
     k, core, labels = modules.k, modules.core, modules.partition.labels
     samples = np.arange(len(data.expression))
+    # A core of one gene would come back every time.
+    too_small = np.bincount(labels[core], minlength=k) < MIN_CLUSTER_SIZE
 
     def again(number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         corrected = data.corrected(halves[number])
         points = data.points(corrected, seed)
         found = cut_by_landmarks(points, [k], seed + number + 1, thorough=False)[k].labels
         jaccard = jaccard_indices(labels[core], found[core], (k, k))
+        jaccard[too_small] = 0
         held_out = data.corrected(np.setdiff1d(samples, halves[number]))
         coherence = _core_coherence(held_out, found, core_genes(corrected, points, found))
         matched = np.where(jaccard.any(axis=1), coherence[jaccard.argmax(axis=1)], 0)

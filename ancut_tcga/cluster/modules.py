@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from ..numeric.columns import standardize
+from ..numeric.columns import residuals, standardize
 from ..numeric.threads import blocks, serial_blas, thread_map
 from .graph import Partition
 from .landmarks import centres, cluster_sums, cut_by_landmarks, gene_points
@@ -30,18 +30,24 @@ class Transcriptome:
     expression: np.ndarray
     copy_number: np.ndarray | None  # each gene's own; None if it is of no use
     association_p: float | None  # None if too few genes have any
+    removed: np.ndarray | None  # the columns that were regressed out of both
 
     @classmethod
     def of(
-        cls, expression: np.ndarray, regulators: np.ndarray, own: np.ndarray, seed: int
+        cls,
+        expression: np.ndarray,
+        regulators: np.ndarray,
+        own: np.ndarray,
+        seed: int,
+        removed: np.ndarray | None = None,
     ) -> "Transcriptome":
         """`own` gives each gene's column of `regulators`."""
         y = standardize(expression).astype(np.float32)
         if (own != NO_COLUMN).mean() < _LEAST_SHARE_WITH_OWN:
-            return cls(y, None, None)
+            return cls(y, None, None, removed)
         x = standardize(own_values(regulators, own)).astype(np.float32)
         p = own_association_p(y, x, seed)
-        return cls(y, x if p <= ASSOCIATION_LEVEL else None, p)
+        return cls(y, x if p <= ASSOCIATION_LEVEL else None, p, removed)
 
     @property
     def assisted(self) -> bool:
@@ -49,10 +55,12 @@ class Transcriptome:
 
     def corrected(self, rows: np.ndarray | slice) -> np.ndarray:
         """The expression of these samples, standardized, less what their copy number explains."""
-        y = standardize(self.expression[rows])
+        # A fit over all samples ties the halves together, so each has it taken out again.
+        removed = None if self.removed is None else self.removed[rows]
+        y = residuals(self.expression[rows], removed)
         if self.copy_number is None:
             return y
-        x = standardize(self.copy_number[rows])
+        x = residuals(self.copy_number[rows], removed)
         x *= own_slopes(y, x)
         y -= x
         return standardize(y)

@@ -27,7 +27,7 @@ def own_slopes(y: np.ndarray, x: np.ndarray) -> np.ndarray:
     """
     xx, xy, yy = (np.einsum("ij,ij->j", a, b) for a, b in ((x, x), (x, y), (y, y)))
     slopes, varies = np.zeros_like(xx), xx > 1e-6 * len(x)
-    if varies.any():
+    if varies.any() and len(x) > 2:
         xx, xy, yy = xx[varies], xy[varies], yy[varies]
         raw = xy / xx
         error = np.maximum(yy - raw * xy, 0) / (len(x) - 2) / xx + 1e-12

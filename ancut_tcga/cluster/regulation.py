@@ -62,7 +62,7 @@ def fit_regulation(
     """
     y, x = standardize(expression), standardize(regulators)
     own = np.full(y.shape[1], NO_COLUMN) if own is None else own
-    folds = make_folds(y, x, own, seed)
+    folds = make_folds(y, x, own, seed, removed)
     alpha, penalty = cross_validate(y, x, folds, ALPHAS if alpha is None else [alpha])
     held_out, baseline = np.empty_like(y), np.empty_like(y)
 
@@ -70,7 +70,7 @@ def fit_regulation(
         rows = [fold.design.x, fold.x_test]
         fitted, predicted = _predict(fold.design, fold.y_train, rows, alpha, penalty, _LOOSE)
         train, test = fold.y_train + fold.own_train, fold.y_test + fold.own_test
-        held_out[fold.test], baseline[fold.test] = predicted + fold.own_test + fold.y_mean, test
+        held_out[fold.test], baseline[fold.test] = predicted + fold.own_test + fold.y_baseline, test
         return coexpression_products(train, fitted + fold.own_train, test)
 
     won = share_won(np.sum(thread_map(fit_fold, folds), axis=0))
@@ -107,7 +107,7 @@ def refit(
         held_out = np.empty_like(y)
         for fold in make_folds(y, x, tuned.own, seed):
             coefficients = solve(fold.design, fold.y_train, tuned.alpha, penalty, _ROUGH)
-            held_out[fold.test] = fold.x_test @ coefficients + fold.own_test + fold.y_mean
+            held_out[fold.test] = fold.x_test @ coefficients + fold.own_test + fold.y_baseline
     return Prediction(standardize(fitted), held_out, regulated_weight(y, tuned.share_won))
 
 

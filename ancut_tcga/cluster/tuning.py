@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ..numeric.columns import standardize
 from ..numeric.resampling import fold_masks
 from ..numeric.threads import blocks, thread_map
 from .elastic_net import Design, RidgePath, SparsePath
@@ -22,16 +23,32 @@ _CLEAR_RISE = 1e-4
 
 
 class Fold:
-    """A train and test split, centred on the training means.
+    """A train and test split, less what the training samples' means and `removed` columns predict.
+
+    Columns that were regressed out over all samples would let the training rows give the test
+    rows away, so they are fitted again on the training rows alone.
 
     A gene's own copy number is fitted first, so that the others' penalty does not shrink it.
     `y_train` and `y_test` are what it leaves, and `own_train` and `own_test` what it predicts.
     """
 
-    def __init__(self, y: np.ndarray, x: np.ndarray, own: np.ndarray, test: np.ndarray) -> None:
+    def __init__(
+        self,
+        y: np.ndarray,
+        x: np.ndarray,
+        own: np.ndarray,
+        removed: np.ndarray | None,
+        test: np.ndarray,
+    ) -> None:
         self.test = test
-        self.y_mean = y[~test].mean(axis=0)
-        x, y = x - x[~test].mean(axis=0), y - self.y_mean
+        constant = np.ones((len(y), 1))
+        basis = (
+            constant if removed is None else np.hstack([constant, standardize(removed)])
+        ).astype(y.dtype)
+        inverse = np.linalg.pinv(basis[~test], rcond=1e-6)
+        baseline = basis @ (inverse @ y[~test])
+        self.y_baseline = baseline[test]
+        x, y = x - basis @ (inverse @ x[~test]), y - baseline
         predicted = own_values(x, own)
         predicted *= own_slopes(y[~test], predicted[~test])
         y -= predicted
@@ -40,8 +57,10 @@ class Fold:
         self.own_train, self.own_test = predicted[~test].astype(np.float32), predicted[test]
 
 
-def make_folds(y: np.ndarray, x: np.ndarray, own: np.ndarray, seed: int) -> list[Fold]:
-    return [Fold(y, x, own, test) for test in fold_masks(len(y), seed)]
+def make_folds(
+    y: np.ndarray, x: np.ndarray, own: np.ndarray, seed: int, removed: np.ndarray | None = None
+) -> list[Fold]:
+    return [Fold(y, x, own, removed, test) for test in fold_masks(len(y), seed)]
 
 
 def cross_validate(

@@ -14,13 +14,11 @@ def filter_genes(screened: pd.Index, annotated: list[str] | None, k: int) -> lis
     genes = sorted(screened if annotated is None else screened[screened.isin(annotated)])
     needed = max(MIN_GENES, k * MIN_CLUSTER_SIZE)
     if len(genes) < needed:
-        found = f"{len(genes)} of the {len(screened)} screened have a GO biological process"
-        if annotated is None:
-            found = f"{len(genes)} passed the screen"
-        raise InputError(
-            f"Too few genes: {found}, and {needed} are needed. "
-            "Raise --top-genes, list more genes, or lower --k."
-        )
+        found, mends = f"there are {len(genes)}", "Analyse more genes, or lower --k."
+        if annotated is not None:
+            found = f"{len(genes)} of the {len(screened)} chosen have a GO biological process"
+            mends = "Raise --top-genes, list more genes, lower --k, or pass --gene-filter none."
+        raise InputError(f"Too few genes: {found}, and {needed} are needed. {mends}")
     if len(genes) > limits.GENES_TO_CLUSTER:
         raise InputError(
             f"{len(genes):,} genes are over the limit of {limits.GENES_TO_CLUSTER:,}. "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..cluster.association import PERMUTATIONS
+from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..cluster.stability import STABLE_FROM
 from ..cohort.survival import FEW_EVENTS
 from ..formats.source import Provenance
@@ -63,7 +64,7 @@ def _about_clusters(record: Record) -> Iterator[str]:
     model, clusters = record.manifest.model, record.tables["cluster_summary"]
     if model.association_p is not None and not model.assisted:
         yield (
-            "The regulators did not help: they predict nothing about these genes (association "
+            "The regulators did not help: they were not shown to predict these genes (association "
             f"{permutation_p(model.association_p, PERMUTATIONS)}), so the cut was taken on "
             "expression alone."
         )
@@ -73,7 +74,10 @@ def _about_clusters(record: Record) -> Iterator[str]:
             "half of the genes have any. So the cut was taken on expression alone."
         )
     if record.by_landmarks and not model.assisted and record.k > 1:
-        yield "Without copy number, a cluster may be neighbours that are gained or lost together."
+        yield (
+            "As copy number was not taken out, a cluster may be neighbours that are gained or "
+            "lost together."
+        )
     if record.settings.k == 1:
         yield "K was set to 1: the genes are not split, so there is no enrichment to test."
     if record.k > 1 and not clusters.enriched_terms.any():
@@ -81,7 +85,7 @@ def _about_clusters(record: Record) -> Iterator[str]:
             f"No cluster is enriched for any GO process at FDR < {FDR_LEVEL}, against the other "
             "clustered genes."
         )
-    if model.gap_still_rising:
+    if model.gap_still_rising and (record.k + 1) * MIN_CLUSTER_SIZE <= len(record.clusters):
         yield f"K = {record.k} is the largest that was tried, so a higher --max-k may give more."
     if len(unstable := clusters.cluster[clusters.verdict == "unstable"]):
         subject = (
@@ -103,7 +107,7 @@ def _about_survival(record: Record) -> Iterator[str]:
             f"No gene passes the screen's FDR of {FDR_LEVEL}. The clusters describe co-expression, "
             "and are no evidence about survival."
         )
-    if model.survival_p is not None and model.survival_p >= SURVIVAL_LEVEL:
+    if model.survival_p is not None and model.survival_p > SURVIVAL_LEVEL:
         yield (
             "The screened genes were not shown to predict survival in held-out patients "
             f"(permutation {permutation_p(model.survival_p, record.settings.permutations)})."

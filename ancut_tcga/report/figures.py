@@ -41,8 +41,9 @@ PLOTS = (
         cluster_figures.similarity,
         "Observed and regulated similarity",
         "Correlation between genes, ordered by cluster with hubs first. Red blocks on the diagonal "
-        "are tight clusters. The right panel uses only the fitted part of expression, which would "
-        "echo the left even for unrelated regulators; the held-out R2 is the evidence.",
+        "are tight clusters. Where regulators were used, the right panel shows the part of "
+        "expression that they fit. That can echo the left even for unrelated regulators, so the "
+        "held-out R2 is the evidence.",
     ),
     Plot(
         "gap",

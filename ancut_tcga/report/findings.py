@@ -103,7 +103,7 @@ def _survival(record: Record) -> Iterator[str]:
             f"{outcome_words(record.manifest.reading, settings)} at FDR < {FDR_LEVEL} "
             f"({counts.events} events)."
         )
-    if model.survival_p is not None and model.survival_p < SURVIVAL_LEVEL:
+    if model.survival_p is not None and model.survival_p <= SURVIVAL_LEVEL:
         yield (
             "The screened genes predict survival in held-out patients "
             f"(permutation {permutation_p(model.survival_p, settings.permutations)})."

@@ -157,7 +157,7 @@ def _regulation(record: Record) -> Iterator[str]:
             "toward their mean by empirical Bayes."
         )
     if not model.assisted:
-        yield "As they predicted nothing, the clustering did not use them."
+        yield "As they were not shown to predict it, the clustering did not use them."
 
 
 def _clusters(record: Record) -> Iterator[str]:

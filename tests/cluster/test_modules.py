@@ -6,11 +6,12 @@ from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import ANCut, InputError
 from ancut_tcga.cluster import landmarks
-from ancut_tcga.cluster.modules import correlation_with_the_rest
-from ancut_tcga.cluster.own_copy_number import own_slopes
+from ancut_tcga.cluster.held_out import choose_by_coherence
+from ancut_tcga.cluster.modules import Transcriptome, correlation_with_the_rest
+from ancut_tcga.cluster.own_copy_number import NO_COLUMN, own_slopes
 from ancut_tcga.describe.profiles import one_predictor_r2
 from ancut_tcga.numeric import threads
-from ancut_tcga.numeric.columns import standardize
+from ancut_tcga.numeric.columns import residuals, standardize
 from ancut_tcga.simulation.modules import UNRELATED, simulate_modules
 
 DATA = simulate_modules(150, 4000, 20, 0)
@@ -114,3 +115,11 @@ def test_a_few_genes_are_never_predicted_worse_than_by_their_own_copy_number():
 def test_limits(genes, objective, limit):
     with pytest.raises(InputError, match=limit):
         ANCut(2, objective=objective).fit(np.random.default_rng(0).random((10, genes)))
+
+
+def test_columns_that_were_regressed_out_do_not_tie_the_halves_together():
+    rng = np.random.default_rng(1)
+    removed, own = rng.standard_normal((40, 6)), np.full(600, NO_COLUMN)
+    y = residuals(rng.standard_normal((40, 600)), removed)
+    told, untold = (Transcriptome.of(y, y[:, :0], own, 0, columns) for columns in (removed, None))
+    assert choose_by_coherence(told, 10, 0).k == 1 < choose_by_coherence(untold, 10, 0).k

@@ -7,6 +7,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from ancut_tcga.cluster.association import association_p
 from ancut_tcga.cluster.regulation import fit_regulation, refit
 from ancut_tcga.cluster.tuning import penalty_grid
+from ancut_tcga.numeric.columns import residuals
 from ancut_tcga.numeric.resampling import fold_masks
 from ancut_tcga.simulation.model import Scenario, simulate
 from support import planted
@@ -98,3 +99,10 @@ def test_a_refit_matches_scikit_learn_on_its_own_samples(alpha):
         expected = cross_val_predict(Ridge(60 * penalty), x, y[:, :10], cv=LeaveOneOut())
     error = refit(y, x, tuned, 0).held_out[:, :10] - expected
     assert error.std() < (0.05 if alpha else 1e-4) * expected.std()  # the descent stops early
+
+
+def test_columns_that_were_regressed_out_do_not_leak_into_the_held_out_r2():
+    rng = np.random.default_rng(0)
+    y, x, removed = *rng.normal(size=(2, 36, 300)), rng.normal(size=(36, 4))
+    fit = fit_regulation(residuals(y, removed), residuals(x, removed), 0, 0, removed)
+    assert abs(fit.r2.mean()) < 0.01
