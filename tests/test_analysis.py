@@ -82,6 +82,7 @@ def test_refusals(tmp_path):
         analyze(**own_files(tmp_path), **QUICK | {"top_genes": 12})
 
 
+@pytest.mark.slow
 def test_each_change_recomputes_exactly_its_stages(site):
     def recomputed(**changes):
         manifest = analyze("SKCM", **QUICK | changes).manifest
@@ -150,6 +151,7 @@ def test_hubs_are_core_and_a_stray_gene_is_not(demo_result):
     assert genes.core[", ".join(demo_result.tables["cluster_summary"].hubs).split(", ")].all()
 
 
+@pytest.mark.slow
 def test_expression_alone_and_genes_without_a_process(tmp_path):
     files = own_files(tmp_path) | {"regulators": "None"}
     result = analyze(**files, **QUICK, gene_filter="none")

@@ -32,7 +32,6 @@ def test_skcm(real_data):
     assert result.summary().count("Note:") == 1
     assert "218 of 480 tumours are left out" in result.summary()
     assert "All of the samples were metastases" in methods_paragraph(result.record)
-    assert not result.clusters.set_index("gene").core["RPS4Y1"]
 
     names = pd.read_csv(real_data / "mirror/hgnc/hgnc_complete_set.txt", sep="\t")
     published = pd.read_csv(real_data / "reference/oncolnc_skcm_cox.tsv", sep="\t").merge(names)
@@ -94,6 +93,12 @@ def test_full_skcm(real_data):
     assert set(clusters.verdict) == {"stable"}
     assert clusters.name.is_unique and clusters.name.str.contains("T cell|lymphocyte").any()
     assert result.tables["regulators"].cluster.value_counts().max() <= 2
+
+
+def test_a_y_gene_that_is_forced_into_a_cluster_is_not_core(real_data):
+    cohort = real_data / "cohorts" / "skcm_genome.tar.gz"
+    genes = analyze(cohort, screen="variance", k=4, **BRIEF).clusters.set_index("gene")
+    assert not genes.core["RPS4Y1"]
 
 
 def test_variance_screen_refuses_a_study_of_z_scores(skcm):

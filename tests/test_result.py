@@ -46,7 +46,7 @@ def test_every_column_is_documented(demo_result):
         assert not [x for x in table if f"`{x}`" not in manual and not x[-1].isdigit()]
 
 
-def test_loads_back_whole(demo_result, demo_folder):
+def test_loads_back_whole(demo_result, demo_folder, plain_report):
     loaded = Result.load(demo_folder)
     assert loaded.summary() == demo_result.summary()
     pd.testing.assert_frame_equal(loaded.expression, demo_result.expression)
@@ -61,6 +61,7 @@ def test_stored_formats_open_whole(version):
         Settings.read(stored / "settings.toml").k
         == Settings.read(stored / "result" / "manifest.json").k
     )
+    assert result.clusters.cluster.max() == result.k
     again = result.save("again")
     for path in (stored / "result").glob("*.tsv"):
         before, after = (pd.read_csv(x, sep="\t", dtype=str) for x in (path, again / path.name))

@@ -69,4 +69,4 @@ def test_workbook_bytes(site, tmp_path):
 
 
 def test_genes_to_cluster():
-    assert "12000" in refusal("SKCM", "--top-genes", limits.GENES_TO_CLUSTER + 1)
+    assert "60000" in refusal("SKCM", "--top-genes", limits.GENES_TO_CLUSTER + 1)

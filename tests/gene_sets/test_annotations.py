@@ -77,6 +77,7 @@ def test_annotations_of_another_release_are_refused():
         annotate([*ROWS, ("A", "", "GO:99", "IDA", "protein")])
 
 
+@pytest.mark.slow
 def test_current_official_ontology(real_data):
     rows = [("A", "involved_in", "GO:0060337", "IDA", "protein")]
     found = annotate(rows, real_data / "contracts/go/go-basic.2026-05-19.obo.gz")

@@ -100,6 +100,6 @@ def test_users_file_is_not_taken_for_the_index(name):
 
 
 def test_memory_budget():
-    assert workers_within(4, 1000) == 1
+    assert workers_within(4, Settings()) == workers_within(4, Settings(screen="none")) == 1
     with pytest.raises(InputError, match="at least"):
-        workers_within(4, 10_000)
+        workers_within(4, Settings(top_genes=10_000, objective="published"))

@@ -45,6 +45,7 @@ def test_settings_are_the_papers():
     assert {case.part for case in cases(["quick"])} == {case.part for case in cases(["all"])}
 
 
+@pytest.mark.slow
 def test_default_nears_the_oracle_where_kmeans_fails_and_a_rerun_resumes(tmp_path, caplog):
     weak = [Case("table3", Scenario(200, 300, 150, 3, 0.4, 0, 0.2), {})]
     run_study(weak, 3, 0, Cache(tmp_path))
