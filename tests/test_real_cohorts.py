@@ -87,18 +87,15 @@ def test_uvm_shows_chromosome_3_and_8q_and_its_mirror_images():
 
 
 def test_full_skcm(real_data):
-    result = analyze(real_data / "cohorts" / "skcm_genome.tar.gz", **BRIEF)
+    cohort = real_data / "cohorts" / "skcm_genome.tar.gz"
+    result = analyze(cohort, **BRIEF)
     clusters = result.tables["cluster_summary"]
     assert 3 <= result.k <= 6
     assert set(clusters.verdict) == {"stable"}
     assert clusters.name.is_unique and clusters.name.str.contains("T cell|lymphocyte").any()
     assert result.tables["regulators"].cluster.value_counts().max() <= 2
-
-
-def test_a_y_gene_that_is_forced_into_a_cluster_is_not_core(real_data):
-    cohort = real_data / "cohorts" / "skcm_genome.tar.gz"
-    genes = analyze(cohort, screen="variance", k=4, **BRIEF).clusters.set_index("gene")
-    assert not genes.core["RPS4Y1"]
+    with_a_stray = analyze(cohort, gene_list=[*result.genes(), "RPS4Y1"], k=3, **BRIEF)
+    assert not with_a_stray.clusters.set_index("gene").core["RPS4Y1"]
 
 
 def test_variance_screen_refuses_a_study_of_z_scores(skcm):

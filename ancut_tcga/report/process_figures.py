@@ -52,7 +52,7 @@ def term_dots(record: Record) -> Figure | None:
         zorder=3,
     )
     axes.set_yticks(range(len(terms)), labels, fontsize=9)
-    axes.set_xticks(range(1, record.k + 1, 1 + record.k // 11))
+    axes.set_xticks(range(1, record.k + 1, 1 if record.k <= 10 else 1 + record.k // 7))
     axes.set(xlim=(0.4, record.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
     axes.grid(color="#EEEEEE")
     keys = [

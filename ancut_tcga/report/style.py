@@ -51,9 +51,9 @@ class Picture(Figure):
 
 
 def colour(cluster: int) -> str:
-    """For clusters from 1. Past ten, the colours come round again, paler."""
+    """For clusters from 1. Past ten, the colours come round again, paler every other time."""
     turn, position = divmod(cluster - 1, len(_PALETTE))
-    red, green, blue = (1 - (1 - part) * 0.55**turn for part in to_rgb(_PALETTE[position]))
+    red, green, blue = (1 - (1 - part) * 0.55 ** (turn % 2) for part in to_rgb(_PALETTE[position]))
     return to_hex((red, green, blue))
 
 
