@@ -2,16 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from harness import show
+from sklearn.metrics import adjusted_rand_score
 
-from ancut_tcga import Settings, analyze
+from ancut_tcga import ANCut, Settings, analyze
 from ancut_tcga.analysis import analyze_cohort, prepare_cohort
 from ancut_tcga.gene_sets.annotations import read_annotations
+from ancut_tcga.simulation.model import Scenario, simulate
+from ancut_tcga.simulation.modules import UNRELATED, simulate_modules
 from ancut_tcga.sources.inputs import download
 from ancut_tcga.sources.sites import Sites
 from ancut_tcga.store.stages import Stages
@@ -49,11 +53,31 @@ def seeds(cohort: str) -> None:
         print(f"seed {seed}: K = {result.k}", *described, sep="; ", flush=True)
 
 
+def simulated() -> None:
+    found = []
+    for k, seed in product(range(1, 8), range(10)):
+        data = simulate(Scenario(120, 210, 20 * k, 6, 0.4, 0.3, 0.6, (1,) * k), [k, seed])
+        found.append(
+            ANCut(random_state=seed).fit(data.expression, data.regulators).n_clusters_ == k
+        )
+    print(f"K from 1 to 7 is found in {sum(found)} of {len(found)} simulations")
+    for seed in range(SEEDS):
+        planted = simulate_modules(300, 10_000, 20, seed)
+        model = ANCut(random_state=seed).fit(planted.expression, planted.copy_number)
+        members = planted.labels != UNRELATED
+        recovery = adjusted_rand_score(planted.labels[members], model.labels_[members])
+        print(
+            f"20 planted modules: K = {model.n_clusters_}, adjusted Rand {recovery:.3f}, "
+            f"{np.asarray(model.core_)[~members].mean():.1%} of unrelated genes core"
+        )
+
+
 def main(data: Path) -> None:
     cohorts = {"Full SKCM": str(data / "cohorts" / "skcm_genome.tar.gz"), "UVM": "UVM"}
     for name, cohort in (cohorts | {"Small SKCM": "SKCM", "CHOL": "CHOL"}).items():
         print(name)
         seeds(cohort)
+    simulated()
     nulls = {}
     for name, cohort in cohorts.items():
         nulls[name] = shuffled_genes(cohort)

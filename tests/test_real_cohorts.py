@@ -84,6 +84,8 @@ def test_uvm_shows_chromosome_3_and_8q_and_its_mirror_images():
     assert regions.str.match("3[pq]").any() and regions.str.startswith("8q").any()
     assert set(result.tables["cluster_summary"].verdict) == {"stable"}
     assert "mirror images" in result.summary()
+    with_a_stray = analyze("UVM", gene_list=[*result.genes(), "RPS4Y1"], k=2, **BRIEF)
+    assert not with_a_stray.clusters.set_index("gene").core["RPS4Y1"]
 
 
 def test_full_skcm(real_data):
@@ -94,8 +96,6 @@ def test_full_skcm(real_data):
     assert set(clusters.verdict) == {"stable"}
     assert clusters.name.is_unique and clusters.name.str.contains("T cell|lymphocyte").any()
     assert result.tables["regulators"].cluster.value_counts().max() <= 2
-    with_a_stray = analyze(cohort, gene_list=[*result.genes(), "RPS4Y1"], k=3, **BRIEF)
-    assert not with_a_stray.clusters.set_index("gene").core["RPS4Y1"]
 
 
 def test_variance_screen_refuses_a_study_of_z_scores(skcm):
