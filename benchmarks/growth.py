@@ -9,6 +9,7 @@ from harness import COMMAND, measured, show
 
 from ancut_tcga.simulation.modules import simulate_modules
 
+WARM_UP = (100, 3000)  # compiles, and caches GO and HGNC
 SIZES = ((300, 6000), (300, 60_000), (3000, 6000))
 
 
@@ -35,7 +36,7 @@ def main(data: Path) -> None:
     ]
     command += ["--screen", "none", "--no-prefect", "--recompute", "--out", "grown", "--overwrite"]
     columns = {}
-    for samples, genes in (SIZES[0], *SIZES):  # the first run compiles, and caches GO and HGNC
+    for samples, genes in (WARM_UP, *SIZES):
         write_inputs(samples, genes, symbols)
         elapsed, peak = measured(*command)
         manifest = json.loads(Path("grown/manifest.json").read_text())

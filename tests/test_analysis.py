@@ -33,6 +33,7 @@ def test_demo_recovers_its_planted_programmes(demo_result):
     assert demo_result.summary().startswith("Note: These data are simulated")
 
 
+@pytest.mark.slow
 def test_variance_screen_needs_no_survival(tmp_path):
     result = analyze(**own_files(tmp_path) | {"clinical": []}, **QUICK, screen="variance")
     variance = np.log2(BASE.expression[BASE.cna.columns].droplevel(1) + 1).var(axis=1)
@@ -41,6 +42,7 @@ def test_variance_screen_needs_no_survival(tmp_path):
     assert "highest variance" in (result.save("out") / "report.html").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["{}", "Gene,rank\n{},1"])
 def test_gene_list_replaces_the_screen(tmp_path, form):
     genes = [*BASE.expression.index.get_level_values(0)[:60], "NOSUCH1"]
@@ -116,12 +118,14 @@ def test_each_change_recomputes_exactly_its_stages(site):
     assert recomputed() == everything
 
 
+@pytest.mark.slow
 def test_changed_code_recomputes_everything(site, monkeypatch):
     analyze("SKCM", **QUICK)
     monkeypatch.setattr("ancut_tcga.store.stages.code_version", lambda: "another")
     assert analyze("SKCM", **QUICK).manifest["reused"] == []
 
 
+@pytest.mark.slow
 def test_damaged_cache_files_are_made_again(site, cold_cache):
     first = analyze("SKCM", **QUICK)
     for path in cold_cache.glob("[dts]*/*"):

@@ -15,6 +15,7 @@ from ancut_tcga.runs.rerun import rerun
 from support import FROZEN, tables_in
 
 
+@pytest.mark.slow
 def test_folder_has_the_promised_columns(demo_folder):
     promised = {
         "clusters": "gene cluster stability selection_frequency",
@@ -46,6 +47,7 @@ def test_every_column_is_documented(demo_result):
         assert not [x for x in table if f"`{x}`" not in manual and not x[-1].isdigit()]
 
 
+@pytest.mark.slow
 def test_loads_back_whole(demo_result, demo_folder, plain_report):
     loaded = Result.load(demo_folder)
     assert loaded.summary() == demo_result.summary()
@@ -84,8 +86,8 @@ def test_rerun_of_an_older_result_says_what_has_changed(plain_report):
     assert "changed" not in rerun(Path("new"), RunOptions(), launch)
 
 
-def test_later_format_is_refused(demo_folder):
-    manifest = Path(shutil.copytree(demo_folder, "later"), "manifest.json")
+def test_later_format_is_refused():
+    manifest = Path(shutil.copytree(FROZEN / "format-2" / "result", "later"), "manifest.json")
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         Result.load("later")

@@ -13,13 +13,15 @@ from ..limits import LANDMARKS
 from ..numeric.threads import serial_blas, thread_map
 from .graph import MIN_CLUSTER_SIZE
 from .landmarks import cut_by_landmarks, draw_landmarks
-from .modules import Modules, Transcriptome, core_genes, correlation_with_the_rest
+from .modules import CORE_CORRELATION, Modules, Transcriptome, core_genes, correlation_with_the_rest
 from .stability import Stability, agreement, jaccard_indices
 
 K_GRID = (1, 2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 100)
 # Coherence creeps up as modules are split, so K is the first to reach this share of the best.
 ENOUGH_OF_THE_BEST = 0.97
 _TIMES_CHANCE = 4
+# A match that is less coherent than this in held-out patients came back by chance.
+_HOLDS_FROM = CORE_CORRELATION / 2
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def assess_modules(
         held_out = data.corrected(np.setdiff1d(samples, halves[number]))
         coherence = _core_coherence(held_out, found, core_genes(corrected, points, found))
         matched = np.where(jaccard.any(axis=1), coherence[jaccard.argmax(axis=1)], 0)
-        return found, jaccard.max(axis=1), matched
+        return found, jaccard.max(axis=1) * (matched >= _HOLDS_FROM), matched
 
     each = thread_map(again, range(len(halves)), 4 * data.expression.nbytes)
     found, jaccards, coherences = zip(*each, strict=True)

@@ -41,6 +41,7 @@ def test_sorts_and_filters_with_no_error_and_no_request(page, demo_folder):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text(tmp_path):
     def rename(name):
         return HOSTILE + name[8:12]
