@@ -10,6 +10,9 @@ WORKBOOK_BYTES = 10**9
 SAMPLES = 20_000
 GENES_TO_CLUSTER = 60_000
 REGULATORS = 100_000
+GENE_SET_BYTES = 200 * 10**6
+GENE_SETS = 100_000
+TRAITS = 200
 # The default method holds the pairs of no more genes than this; the rest join their clusters.
 LANDMARKS = 2500
 SCALING_METHOD = ("regularized", "correlation", "restarts")

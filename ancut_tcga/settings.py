@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -20,7 +21,9 @@ from . import limits
 from .errors import InputError
 
 MAX_K = 100
-BUILT_IN_REGULATORS = ("cna", "methylation", "mirna")
+BUILT_IN_REGULATORS = ("cna", "methylation", "mirna", "mutations")
+GO_COLLECTIONS = ("go-mf", "go-cc")
+BUILT_IN_GENE_SETS = ("hallmark", "reactome", *GO_COLLECTIONS)
 _NO_REGULATOR = "none"
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -30,6 +33,12 @@ _Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) e
 _WordOrNumber = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}]})
 _OneOrMore = BeforeValidator(lambda v: [v] if isinstance(v, str | Path) else v)
 _SampleType = Annotated[Literal["primary", "metastatic", "recurrent"], _Lower]
+_BUILDS = {"grch37": "GRCh37", "hg19": "GRCh37", "grch38": "GRCh38", "hg38": "GRCh38"}
+_Build = BeforeValidator(lambda value: _BUILDS.get(str(value), value))
+_Collection = Annotated[
+    _Text,
+    AfterValidator(lambda x: x.strip().lower() if x.strip().lower() in BUILT_IN_GENE_SETS else x),
+]
 _Codes = Annotated[list[Annotated[str, _Upper]], _OneOrMore]
 
 # "auto" stands for the preset's choice. A form submits every field, so an ordinary default could
@@ -50,7 +59,7 @@ _PRESETS = {
     },
 }
 _PAPER_TYPES, _PAPER_FILTER = ["metastatic"], "RACE=WHITE"
-_PATHS = ("expression", "gene_list", "go_folder", "hgnc_file")
+_PATHS = ("expression", "gene_list", "gene_positions", "go_folder", "hgnc_file")
 
 
 def _setting(default: Any, description: str, **checks: Any) -> Any:
@@ -82,7 +91,17 @@ class Settings(BaseModel):
     )
     seed: int = _setting(0, "Seeds every random choice.", ge=0, lt=2**32)
     regulators: Annotated[list[str], _OneOrMore] = _setting(
-        ["cna"], "cna, methylation, mirna or NAME=FILE; several are stacked. Or none.", min_length=1
+        ["cna"],
+        "cna, methylation, mirna, mutations or NAME=FILE; several are stacked. Or none.",
+        min_length=1,
+    )
+    gene_sets: Annotated[list[_Collection], _OneOrMore] = _setting(
+        [], "Further collections to test: hallmark, reactome, go-mf, go-cc or a GMT file."
+    )
+    traits: Annotated[list[str], _OneOrMore] = _setting(
+        [],
+        "Clinical columns to test each cluster against, or none. "
+        "By default: age, sex, stage, sample type and purity.",
     )
 
     family: Annotated[Literal["firehose", "pancancer", "gdc"], _Lower] = _setting(
@@ -92,6 +111,10 @@ class Settings(BaseModel):
     clinical: Annotated[list[_Text], _OneOrMore] = _setting(
         [], "Your own clinical tables, by sample or by patient."
     )
+    genome: Annotated[Literal["auto", "GRCh37", "GRCh38"], _Build, _Lower] = _setting(
+        "auto", "The genome build of a segment file; auto reads it from the file's name."
+    )
+    gene_positions: _Text = _setting("", "Your own table of gene positions, for a segment file.")
     sample_types: Annotated[list[_SampleType], _OneOrMore] = _setting(
         [], "Keep these tumour types only."
     )
@@ -206,6 +229,13 @@ class Settings(BaseModel):
         return self.screen == "cox" and not self.gene_list
 
     @property
+    def named_traits(self) -> list[str] | None:
+        """The columns to test the clusters against, or None for the usual ones that exist."""
+        if [trait.strip().lower() for trait in self.traits] == ["none"]:
+            return []
+        return self.traits or None
+
+    @property
     def takes_every_gene(self) -> bool:
         return self.screen == "none" and not self.gene_list
 
@@ -261,6 +291,7 @@ class Settings(BaseModel):
 
         paths: dict[str, Any] = {name: anchor(getattr(self, name)) for name in _PATHS}
         paths["clinical"] = [anchor(path) for path in self.clinical]
+        paths["gene_sets"] = [x if x in BUILT_IN_GENE_SETS else anchor(x) for x in self.gene_sets]
         paths["regulators"] = [
             f"{name}={anchor(file)}" if file else name
             for name, file in self.regulator_files.items()

@@ -13,7 +13,7 @@ from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.settings import Settings, explain
 from ancut_tcga.sources import tcga
 
-from . import launch
+from . import launch, result_commands
 from .process import prepare_process
 
 app = App(
@@ -25,6 +25,8 @@ app = App(
 )
 cache_app = App(name="cache", help="List or prune the cache.")
 app.command(cache_app)
+for command in result_commands.COMMANDS:
+    app.command(command)
 
 
 class _Flags(Settings):
@@ -33,7 +35,7 @@ class _Flags(Settings):
     cohort: Annotated[str, Parameter(parse=False)] = ""
     regulators: Annotated[list[str], Parameter(name="--regulator")] = Field(
         default=["cna"],
-        description="cna, methylation, mirna or NAME=FILE. Repeat it to stack them.",
+        description="cna, methylation, mirna, mutations or NAME=FILE. Repeat it to stack them.",
     )
 
 

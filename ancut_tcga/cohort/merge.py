@@ -76,6 +76,7 @@ class Cohort:
     covariates: np.ndarray | None
     to_remove: np.ndarray | None
     samples: pd.DataFrame  # sample, patient, used, reason, type, code
+    used: pd.DataFrame  # the roster's rows for the samples of `expression`, to look them up by
     counts: dict[str, dict[str, int]]
     account: MergeAccount
 
@@ -144,6 +145,7 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
         covariates=design_matrix(covariates[used]),
         to_remove=design_matrix(to_remove[used]),
         samples=table.reset_index()[["sample", "patient", "used", "reason", "type", "code"]],
+        used=samples[used],
         counts={
             "samples_left_out": left_out.counts(),
             "repeated_samples": roster.repeats,

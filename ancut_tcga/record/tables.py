@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-Columns = dict[str, type]
+Columns = dict[str, type | str]
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,62 @@ SCHEMAS = {
             "size": int,
             "lead": str,
             "features": str,
+        }
+    ),
+    "bands": Schema({"cluster": int, "chromosome": str, "band": str, "r": float}),
+    "drivers": Schema(
+        {
+            "cluster": int,
+            "gene": str,
+            "region": str,
+            "location": str,
+            "r_copy_number": float,
+            "r_expression": float,
+            "r_cis": float,
+            **_TEST,
+            "clustered": bool,
+        }
+    ),
+    "traits": Schema(
+        {
+            "cluster": int,
+            "trait": str,
+            "kind": str,
+            "level": str,
+            "unit": str,
+            "samples": int,
+            "effect": float,
+            "low": float,
+            "high": float,
+            **_TEST,
+            "hazard_ratio": float,
+            "hazard_low": float,
+            "hazard_high": float,
+        }
+    ),
+    "sample_traits": Schema({"sample": str, "trait": str, "value": str, "number": float}),
+    "gene_sets": Schema(
+        {
+            "collection": str,
+            "cluster": int,
+            "set": str,
+            "set_id": str,
+            **_TEST,
+            "overlap": int,
+            "set_size": int,
+            "fold_enrichment": float,
+            "genes": str,
+        }
+    ),
+    "genes": Schema(
+        {
+            "gene": str,
+            "reason": str,
+            "cluster": "Int64",
+            "membership": float,
+            "location": str,
+            "aliases": str,
+            "code": str,
         }
     ),
     "risk_groups": Schema(

@@ -1,5 +1,6 @@
 """Downloads into the cache: checked, and asked for again only when they have changed."""
 
+import hashlib
 import json
 import logging
 import re
@@ -29,7 +30,7 @@ def fetch(remote: Remote, cache: Cache, offline: bool = False) -> InputFile:
         record_path = cache.find("downloads", key)
         known = json.loads(record_path.read_text()) if record_path else {}
         copy = cache.find("downloads", known["copy"]) if known else None
-        if copy and remote.sha256 == known["sha256"]:
+        if copy and (remote.md5 or remote.sha256 == known["sha256"]):
             return source(known, copy, "unchanged")
         if offline:
             if copy:
@@ -84,6 +85,10 @@ def _check(remote: Remote, path: Path, sha256: str) -> None:
         check_unpacked_size(path, "it")
     if remote.sha256 and sha256 != remote.sha256:
         raise InputError(f"its SHA-256 is {sha256}, not the published {remote.sha256}.")
+    if remote.md5:
+        md5 = hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+        if md5 != remote.md5:
+            raise InputError(f"its MD5 is {md5}, not the published {remote.md5}.")
 
 
 def _keep(remote: Remote, downloaded: Path, target: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.source import InputFile
-from ..settings import Settings, is_local_study
+from ..settings import GO_COLLECTIONS, Settings, is_local_study
 from ..store.fingerprint import code_version, fingerprint
 from ..store.stages import Stages
 from . import demo, tcga
@@ -25,11 +25,13 @@ class RunInputs:
     gene_names: InputFile
     ontology: InputFile
     annotations: InputFile
+    gene_sets: dict[str, InputFile]  # the collections that are not part of GO
 
     def all(self) -> list[InputFile]:
         regulators = [source for sources in self.regulators.values() for source in sources]
         given = [self.study, self.expression, *regulators, *self.clinical, self.gene_list]
-        return [*filter(None, given), self.gene_names, self.ontology, self.annotations]
+        references = [self.gene_names, self.ontology, self.annotations, *self.gene_sets.values()]
+        return [*filter(None, given), *references]
 
 
 def cohort_name(settings: Settings) -> str:
@@ -70,6 +72,8 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
     if not settings.cohort and settings.needs_survival and not clinical:
         raise InputError("The Cox screen needs --clinical FILE. Or use --screen variance.")
 
+    gene_sets = {x: sites.gene_sets(x) for x in settings.gene_sets if x not in GO_COLLECTIONS}
+
     cohort, hgnc_file, go_folder = settings.cohort, settings.hgnc_file, settings.go_folder
     if cohort.lower() == DEMO and not is_local_study(cohort):
         cohort = str(demo.cached_archive(sites.cache))
@@ -83,4 +87,6 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
         regulators["mirna"] = [sites.mirna(code) for code in codes]
     gene_names = sites.gene_names(hgnc_file)
     ontology = sites.gene_ontology(settings.go_release, go_folder)
-    return RunInputs(study, expression, regulators, clinical, gene_list, gene_names, *ontology)
+    return RunInputs(
+        study, expression, regulators, clinical, gene_list, gene_names, *ontology, gene_sets
+    )

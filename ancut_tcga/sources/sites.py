@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, SourceUnavailable
 from ..formats.source import InputFile, local_source
-from ..settings import is_local_study
+from ..settings import BUILT_IN_GENE_SETS, is_local_study
 from ..store.cache import Cache
 from ..store.fingerprint import file_sha256, fingerprint
 from . import tcga
@@ -22,6 +22,11 @@ _PINNED = {
         "b08d45b268b8c24ccb2513dbbbc7d4df9f6521c099b413f79eb31e06e0fa3bcc",
         "a0afba19dfb1f8fa996bc1bdcd61fd0c9bd4cf0d2bf2509d09ac86993c0e70a2",
     )
+}
+_MSIGDB = "https://data.broadinstitute.org/gsea-msigdb/msigdb/release/2026.1.Hs"
+MSIGDB_FILES = {
+    "hallmark": ("h.all.v2026.1.Hs.symbols.gmt", "367eec875967c2cfbf664a1a065b7b8d"),
+    "reactome": ("c2.cp.reactome.v2026.1.Hs.symbols.gmt", "1516b5d15611415d1996c92b7cb6d1cc"),
 }
 _LAST_RELEASE_WITH_OLD_GAF_NAME = "2026-05-19"
 _STUDY_ID = re.compile(r"[a-z0-9]+(_[a-z0-9-]+)+")
@@ -39,12 +44,13 @@ class Sites:
         "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
     )
     xena: str = "https://tcga.xenahubs.net"
+    msigdb: str = ""
 
     @classmethod
     def from_environment(cls, offline: bool = False) -> "Sites":
         mirrors = {
             site: url.rstrip("/")
-            for site in ("datahub", "go", "hgnc", "xena")
+            for site in ("datahub", "go", "hgnc", "xena", "msigdb")
             if (url := os.environ.get(f"ANCUT_TCGA_{site.upper()}_URL"))
         }
         return cls(Cache.from_environment(), offline, **mirrors)
@@ -81,6 +87,21 @@ class Sites:
         obo = Remote("ontology", f"{base}/ontology/go-basic.obo", mend, b"format-version", obo_sha)
         annotations = Remote("annotations", f"{base}/annotations/{gaf}", mend, b"!", gaf_sha)
         return self._fetch(obo), self._fetch(annotations)
+
+    def gene_sets(self, collection: str) -> InputFile:
+        """One of MSigDB's collections, or a GMT file."""
+        if collection not in MSIGDB_FILES:
+            if not Path(collection).exists():
+                raise InputError(
+                    f"There is no file {collection}. Gene sets are a GMT file, or one of "
+                    f"{', '.join(BUILT_IN_GENE_SETS)}."
+                )
+            return local_source("gene sets", collection)
+        file, md5 = MSIGDB_FILES[collection]
+        url = f"{self.msigdb or _MSIGDB}/{file}"
+        mend = "Download it by hand, and pass the file with --gene-sets."
+        starts = rb"(HALLMARK|REACTOME)_"
+        return self._fetch(Remote(collection, url, mend, starts, md5="" if self.msigdb else md5))
 
     def mirna(self, code: str) -> InputFile:
         url = f"{self.xena}/download/TCGA.{code}.sampleMap/miRNA_HiSeq_gene"

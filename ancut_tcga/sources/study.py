@@ -42,7 +42,9 @@ def read_study(sources: RunInputs, names: GeneNames, settings: Settings, cache: 
     roles = [*CLINICAL_ROLES, *(role for role, files in wanted.items() if not files)]
     portal = Portal(sources.study, roles, cache) if sources.study else None
     own_files = _own_clinical_files(sources.clinical, names, settings.id_column)
-    essential = settings.needs_survival or bool(settings.where or settings.regress_out)
+    essential = settings.needs_survival or bool(
+        settings.where or settings.regress_out or settings.named_traits
+    )
     clinical_files = own_files + (portal.clinical_files(essential) if portal else [])
 
     known = {label for file in clinical_files for label in likely_ids(file)}

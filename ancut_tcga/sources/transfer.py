@@ -43,6 +43,7 @@ class Remote:
     starts: bytes = b""  # a pattern for the start of the unpacked content
     sha256: str = ""  # where the publisher has fixed it
     keep: Callable[[Path, Path, str], object] | None = None  # writes the part worth caching
+    md5: str = ""  # where that is the only checksum on record
 
     @property
     def shown_url(self) -> str:
