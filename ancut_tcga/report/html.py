@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from .colours import colour
 from .words import assay_name, counted, percent, rounded_down
 
 
@@ -27,6 +29,12 @@ def number(value: float | None, spec: str = ".2f") -> str:
     )
 
 
+def _inline(*names: str) -> Markup:
+    """The page's own styles or scripts, which are no templates."""
+    folder = Path(__file__).with_name("templates")
+    return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -39,4 +47,5 @@ def _environment() -> Environment:
     environment.filters.update(
         number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name
     )
+    environment.globals.update(colour=colour, inline=_inline)
     return environment

@@ -10,18 +10,15 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from .colours import GREY as GREY
+from .colours import INK as INK
+from .colours import colour as colour
+
 WIDTH = 5.0
 _SCREEN_DPI = 120
-GREY, INK = "#BBBBBB", "#222222"
-# Paul Tol's muted scheme, and a dark grey.
-_PALETTE = (
-    *("#332288", "#CC6677", "#44AA99", "#DDCC77", "#882255"),
-    *("#88CCEE", "#117733", "#AA4499", "#999933", "#555555"),
-)
 _SETTINGS: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
     "font.size": 10,
@@ -48,13 +45,6 @@ class Picture(Figure):
         image = io.BytesIO()
         self.savefig(image, format="png", dpi=_SCREEN_DPI)
         return image.getvalue()
-
-
-def colour(cluster: int) -> str:
-    """For clusters from 1. Past ten, the colours come round again, paler every other time."""
-    turn, position = divmod(cluster - 1, len(_PALETTE))
-    red, green, blue = (1 - (1 - part) * 0.55 ** (turn % 2) for part in to_rgb(_PALETTE[position]))
-    return to_hex((red, green, blue))
 
 
 @contextmanager
