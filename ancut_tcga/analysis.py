@@ -22,16 +22,22 @@ from .cohort.merge import Criteria, merge
 from .cohort.pairing import check_pairing
 from .cohort.prepared import Prepared
 from .cohort.regulators import Matrices, build_matrices, first_copy_number
+from .cohort.traits import Traits, read_traits
 from .cohort.transform import prepare_expression
 from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
+from .describe.copy_number import band_correlations, genome_of
+from .describe.drivers import find_drivers
+from .describe.every_gene import account_for_genes
 from .describe.names import name_clusters
-from .describe.profiles import profile_clusters
+from .describe.profiles import Profiles, profile_clusters
 from .describe.regions import associated_regions
 from .describe.relations import score_correlations
 from .describe.tables import cluster_table, gene_table, hub_genes, score_table
+from .describe.traits import sample_traits, trait_effects
 from .formats.gene_list import read_gene_list
 from .gene_sets.annotations import Annotations, read_annotations
+from .gene_sets.collections import enrich_collections, read_collections
 from .gene_sets.enrichment import enrich
 from .gene_sets.gene_filter import filter_genes
 from .gene_sets.processes import describe_processes
@@ -40,7 +46,7 @@ from .numeric.resampling import draw_halves
 from .record.assembly import Findings, assemble_record
 from .record.record import Record
 from .result import Result
-from .screen.direction import screen_direction
+from .screen.direction import adjustments, screen_direction
 from .screen.ranking import (
     Screen,
     Selection,
@@ -135,7 +141,17 @@ def analyze_sources(settings: Settings, sources: RunInputs, run: Stages) -> Reco
         cache=run.cache,
     )
     listed = read_gene_list(sources.gene_list, prepared.names) if sources.gene_list else None
-    found = analyze_cohort(prepared, go, listed, settings, run)
+    collections = {}
+    if settings.gene_sets:
+        collections = run.always(
+            "Read the gene sets",
+            read_collections,
+            sources=sources,
+            names=prepared.names,
+            settings=settings,
+            cache=run.cache,
+        )
+    found = analyze_cohort(prepared, go, listed, settings, run, collections)
     return assemble_record(found, settings, sources, go.release, run)
 
 
@@ -163,14 +179,24 @@ def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stage
             expression=expression.values,
             copy_number=copy_number,
         )
-    return Prepared(names, notes, cohort, levelled, expression, pairing)
+    genes = study.expression.values.columns
+    return Prepared(names, notes, cohort, levelled, expression, pairing, genes, study.clinical)
 
 
 def analyze_cohort(
-    prepared: Prepared, go: Annotations, listed: list[str] | None, settings: Settings, run: Stages
+    prepared: Prepared,
+    go: Annotations,
+    listed: list[str] | None,
+    settings: Settings,
+    run: Stages,
+    collections: dict[str, Annotations] | None = None,
 ) -> Findings:
     """Choose the genes, cluster them, and describe the clusters."""
     cohort = prepared.cohort
+    # First, so that a mistyped column costs no clustering.
+    traits = run.always(
+        "Read the traits", read_traits, clinical=prepared.clinical, cohort=cohort, settings=settings
+    )
     selection = _select_genes(prepared, go, listed, settings, run)
     many_genes = settings.scales and (settings.takes_every_gene or len(selection.genes) > LANDMARKS)
     observed = run(
@@ -190,7 +216,18 @@ def analyze_cohort(
         clustering = _find_modules(tested, settings, run)
     else:
         clustering = _cluster(observed, tested, settings, run)
-    description = _describe(prepared, go, selection, observed, tested, clustering, settings, run)
+    description = _describe(
+        prepared, go, traits, selection, observed, tested, clustering, settings, run
+    )
+    if collections:
+        description["gene_sets"] = run(
+            "Test the gene sets",
+            enrich_collections,
+            collections=collections,
+            genes=selection.genes,
+            labels=clustering.labels,
+            enriched_only=clustering.by_landmarks,
+        )
     if cohort.survival is not None and settings.permutations:
         validation = run(
             "Cross-validate survival",
@@ -350,6 +387,7 @@ def _find_modules(tested: Matrices, settings: Settings, run: Stages) -> Clusteri
 def _describe(
     prepared: Prepared,
     go: Annotations,
+    traits: Traits,
     selection: Selection,
     observed: Matrices,
     tested: Matrices,
@@ -414,15 +452,59 @@ def _describe(
         hubs=hub_genes(members),
         arms=arms,
     )
+    every_gene = run.always(
+        "Account for every gene",
+        account_for_genes,
+        prepared=prepared,
+        prescreen=selection.prescreen,
+        members=members,
+        scores=profiles.scores,
+    )
     return {
         "clusters": members,
+        "genes": every_gene,
         "cluster_summary": cluster_table(members, names, arms, enrichment, clustering),
         "enrichment": enrichment,
         "scores": score_table(observed.expression.index, profiles.scores),
         "correlations": score_correlations(profiles.scores),
         "regulators": regions,
+        **_explain(prepared, traits, observed, tested, profiles, locations, run),
         **_compare(go, genes, clustering, run),
     }
+
+
+def _explain(
+    prepared: Prepared,
+    traits: Traits,
+    observed: Matrices,
+    tested: Matrices,
+    profiles: Profiles,
+    locations: pd.Series,
+    run: Stages,
+) -> dict[str, pd.DataFrame]:
+    """The tables of what goes with each cluster's score: traits, and copy number's drivers."""
+    cohort, tables = prepared.cohort, {}
+    held = adjustments(observed, tested)
+    if traits.columns or traits.outcome:
+        scores = pd.DataFrame(profiles.scores, observed.expression.index)
+        tables["traits"] = run(
+            "Test the traits", trait_effects, traits=traits, scores=scores, adjustments=held
+        )
+    if traits.columns:
+        tables["sample_traits"] = sample_traits(traits)
+    copy_number = first_copy_number(cohort.regulators, cohort.kinds)
+    if copy_number is not None and (genome := genome_of(copy_number, locations)):
+        tables["bands"] = band_correlations(genome, profiles.scores, tested.removed)
+        tables["drivers"] = run.always(
+            "Find the drivers",
+            find_drivers,
+            expression=prepared.expression.values,
+            genome=genome,
+            clustered=observed.expression,
+            members=profiles.genes,
+            adjustments=held,
+        )
+    return tables
 
 
 def _compare(

@@ -55,6 +55,7 @@ def workspace() -> Iterator[Path]:
             ANCUT_TCGA_GO_URL=f"{url}/go",
             ANCUT_TCGA_HGNC_URL=f"{url}/hgnc/hgnc_complete_set.txt",
             ANCUT_TCGA_XENA_URL=f"{url}/xena",
+            ANCUT_TCGA_MSIGDB_URL=f"{url}/msigdb",
             PREFECT_HOME=f"{scratch}/prefect",
             PREFECT_SERVER_ANALYTICS_ENABLED="false",
             DO_NOT_TRACK="1",

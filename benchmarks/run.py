@@ -1,6 +1,6 @@
 """Run the benchmarks: python benchmarks/run.py [PART ...]
 
-The parts are controls, transcriptome, speed, clusters, scale, growth and interfaces.
+The parts are controls, findings, transcriptome, speed, clusters, scale, growth and interfaces.
 ANCUT_TCGA_TEST_DATA names the folder of real data; docs/benchmarks.md says what else is needed.
 """
 
@@ -9,7 +9,16 @@ from importlib import import_module
 
 from harness import workspace
 
-PARTS = ("controls", "transcriptome", "speed", "clusters", "scale", "growth", "interfaces")
+PARTS = (
+    "controls",
+    "findings",
+    "transcriptome",
+    "speed",
+    "clusters",
+    "scale",
+    "growth",
+    "interfaces",
+)
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or PARTS

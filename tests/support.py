@@ -150,6 +150,7 @@ class Site:
             "DATAHUB": "datahub",
             "GO": "go",
             "XENA": "xena",
+            "MSIGDB": "msigdb",
             "HGNC": "hgnc/hgnc_complete_set.txt",
         }
         for name, path in paths.items():

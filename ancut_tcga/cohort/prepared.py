@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
+from ..study.clinical import Clinical
 from ..study.gene_names import GeneNames
 from ..study.study import StudyNotes
 from .depth import Levelled
@@ -18,3 +21,5 @@ class Prepared:
     levelled: Levelled
     expression: Expression
     pairing: PairingAccount | None  # None without enough copy number
+    input_genes: pd.Index  # before any was dropped
+    clinical: Clinical

@@ -10,19 +10,53 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..numeric.columns import standardize
+from ..cohort.impute import fill_with_means
+from ..numeric.columns import residuals, standardize
+from ..study.genome import parse_locations
 from .forward_selection import Candidates, Confounders
 
 # Under this share of the cohort's median amplitude, scaling up would only magnify noise.
 _AMPLITUDE_FLOOR = 0.25
 # With fewer, a sample's amplitude cannot be told from its alterations.
 MIN_CHROMOSOMES = 5
+# Their copy number follows the patient's sex, and each platform gives it a baseline of its own.
+_SEX_CHROMOSOMES = ("X", "Y")
 
 
 @dataclass(frozen=True)
 class Genome:
     candidates: Candidates  # the genes, in their order, then the bands and the arms
-    places: pd.DataFrame  # per candidate: scale, chromosome, arm, band
+    places: pd.DataFrame  # per candidate: scale, chromosome, arm, band; a gene's name and position
+
+
+def genome_of(assay: pd.DataFrame, locations: pd.Series) -> Genome | None:
+    """None if every gene of `assay` is on a sex chromosome."""
+    places = parse_locations(locations.reindex(assay.columns)).assign(name=assay.columns)
+    autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
+    if not autosomal.any():
+        return None
+    values = fill_with_means(assay.to_numpy(np.float32).compress(autosomal, axis=1))
+    return genome_candidates(values, places[autosomal].reset_index(drop=True))
+
+
+def band_correlations(
+    genome: Genome, scores: np.ndarray, removed: np.ndarray | None
+) -> pd.DataFrame:
+    """Each cluster's score against each cytoband's scaled copy number, along the genome."""
+    bands = genome.places[(genome.places.scale == "band") & (genome.places.band.str.len() > 1)]
+    position = parse_locations(bands.chromosome + bands.band).position
+    bands = bands.iloc[np.lexsort([position, bands.chromosome.astype(int)])]
+    copies = residuals(genome.candidates.values[:, bands.index].astype(float), removed)
+    r = residuals(scores, removed).T @ copies / (len(scores) - 1)
+    places = bands[["chromosome", "band"]]
+    return pd.concat([places.assign(cluster=at, r=row) for at, row in enumerate(r, start=1)])
+
+
+def band_span(places: pd.DataFrame) -> str:
+    """Of genes on one chromosome, such as 8q11.21-q24.3."""
+    bands = places.sort_values("position").band
+    first, last = bands.iloc[0], bands.iloc[-1]
+    return places.chromosome.iloc[0] + (first if first == last else f"{first}-{last}")
 
 
 def genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:

@@ -9,7 +9,7 @@ from ..numeric.columns import orthonormal_basis, standardize
 
 MAX_SELECTED = 10
 _SPARE_FREEDOM = 5
-_LEAST_T = 1.95
+_LEAST_T = 1.95  # under it, no two-sided p is below 0.05
 # Of a standardized feature's variance: less than this is rounding error in single precision.
 _EXPLAINED_IN_FULL = 1e-4
 
@@ -86,7 +86,7 @@ def effects(candidates: Candidates, score: np.ndarray, covariates: np.ndarray) -
     others = [] if candidates.confounders is None else [candidates.confounders.values]
     targets = standardize(np.column_stack([score, *others])) / np.sqrt(len(score) - 1)
     targets -= basis @ (basis.T @ targets)
-    targets /= _length(np.square(targets).sum(axis=0))
+    targets /= length_left(np.square(targets).sum(axis=0))
 
     partial = _partial_correlations(targets, basis, candidates.values)
     r, r_confounders = partial[0], partial[1:]
@@ -94,7 +94,7 @@ def effects(candidates: Candidates, score: np.ndarray, covariates: np.ndarray) -
     for own in candidates.confounders.of_candidates if candidates.confounders else []:
         with_x = r_confounders[own, np.arange(len(r))]
         with_score = (targets[:, 0] @ targets[:, 1:])[own]
-        r_adjusted = (r - with_x * with_score) / _length((1 - with_x**2) * (1 - with_score**2))
+        r_adjusted = (r - with_x * with_score) / length_left((1 - with_x**2) * (1 - with_score**2))
         p = np.where(r * r_adjusted > 0, np.maximum(p, _two_sided_p(r_adjusted, freedom - 1)), 1.0)
     explained = r**2
     if candidates.unscaled is not None:
@@ -111,16 +111,20 @@ def _partial_correlations(targets: np.ndarray, basis: np.ndarray, x: np.ndarray)
     """
     products = np.hstack([targets, basis]).T.astype(x.dtype) @ x / np.sqrt(len(x) - 1)
     with_targets, with_basis = np.split(products.astype(float), [targets.shape[1]])
-    return with_targets / _length(1 - np.square(with_basis).sum(axis=0))
+    return with_targets / length_left(1 - np.square(with_basis).sum(axis=0))
 
 
-def _length(square: np.ndarray) -> np.ndarray:
+def length_left(square: np.ndarray) -> np.ndarray:
     """To divide by: infinite where nothing is left, which makes the correlation 0."""
     return np.sqrt(np.where(square > _EXPLAINED_IN_FULL, square, np.inf))
 
 
+def may_pass(r: np.ndarray, freedom: int) -> np.ndarray:
+    return r**2 * freedom > _LEAST_T**2 * (1 - r**2)
+
+
 def _two_sided_p(r: np.ndarray, freedom: int) -> np.ndarray:
     """1 stands in where |t| is too small to pass at any level in use, as it is for most."""
-    p, may_pass = np.ones(len(r)), r**2 * freedom > _LEAST_T**2 * (1 - r**2)
-    p[may_pass] = betainc(max(freedom, 1) / 2, 0.5, np.clip(1 - r[may_pass] ** 2, 0, 1))
+    p, large = np.ones(len(r)), may_pass(r, freedom)
+    p[large] = betainc(max(freedom, 1) / 2, 0.5, np.clip(1 - r[large] ** 2, 0, 1))
     return p

@@ -1,4 +1,4 @@
-"""Each gene's GO biological processes, with their ancestors by is_a and part_of."""
+"""Each gene's terms in one of GO's three branches, with their ancestors by is_a and part_of."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,16 @@ from ..store.cache import Cache
 from ..store.fingerprint import fingerprint
 from ..study.gene_names import GeneNames
 
-ROOT = "GO:0008150"
+
+class Branch(NamedTuple):
+    aspect: str  # as the GAF has it
+    namespace: str
+    root: str
+
+
+PROCESS = Branch("P", "biological_process", "GO:0008150")
+FUNCTION = Branch("F", "molecular_function", "GO:0003674")
+COMPONENT = Branch("C", "cellular_component", "GO:0005575")
 EVIDENCE_CODES = (
     *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "IBA", "IBD"),
     *("IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA"),
@@ -40,8 +49,16 @@ _GAF_COLUMNS = {
 }
 
 
+class GoFiles(NamedTuple):
+    ontology: InputFile
+    annotations: InputFile
+    gene_names: InputFile
+
+
 @dataclass(frozen=True)
 class Annotations:
+    """GO's terms. Another collection's sets take the same form."""
+
     terms: pd.DataFrame = field(compare=False)  # go_id, term, genes (as positions in `genes`)
     genes: list[str] = field(compare=False)
     release: str
@@ -65,7 +82,11 @@ class Annotations:
 
 
 def read_annotations(
-    sources: RunInputs, names: GeneNames, settings: Settings, cache: Cache
+    sources: RunInputs | GoFiles,
+    names: GeneNames,
+    settings: Settings,
+    cache: Cache,
+    branch: Branch = PROCESS,
 ) -> Annotations:
     ontology, gaf = sources.ontology, sources.annotations
     evidence, excluded = settings.evidence, settings.exclude_evidence
@@ -73,19 +94,19 @@ def read_annotations(
         raise InputError(f"{unknown[0]} is not a GO evidence code: {', '.join(EVIDENCE_CODES)}.")
 
     def parse() -> pd.DataFrame:
-        rows = read_gaf(gaf, names)
+        rows = read_gaf(gaf, names, branch)
         allowed = rows.code.isin(evidence) if evidence else True
-        return _propagated(rows[allowed & ~rows.code.isin(excluded)], ontology)
+        return _propagated(rows[allowed & ~rows.code.isin(excluded)], ontology, branch)
 
-    key = (ontology, gaf, sources.gene_names, sorted(evidence), sorted(excluded))
+    key = (ontology, gaf, sources.gene_names, sorted(evidence), sorted(excluded), branch.aspect)
     terms = cached_table(cache, "annotations", key, parse)
     return Annotations(
         terms, terms.attrs.pop("genes"), terms.attrs.pop("release"), fingerprint(key)
     )
 
 
-def read_gaf(source: InputFile, names: GeneNames) -> pd.DataFrame:
-    """The proteins' positive process annotations: gene, go_id, code.
+def read_gaf(source: InputFile, names: GeneNames, branch: Branch = PROCESS) -> pd.DataFrame:
+    """The proteins' positive annotations: gene, go_id, code.
 
     goatools' reader takes 40 times as long, and exits the process on a bad line.
     """
@@ -106,7 +127,8 @@ def read_gaf(source: InputFile, names: GeneNames) -> pd.DataFrame:
     except ValueError as error:
         raise InputError(f"{source.label} is not a GAF file: {error}") from None
     negated = rows.qualifier.astype(str).str.contains(r"\bNOT\b")
-    rows = rows[(rows.aspect == "P") & (rows.type == "protein") & (rows.code != "ND") & ~negated]
+    wanted = (rows.aspect == branch.aspect) & (rows.type == "protein") & (rows.code != "ND")
+    rows = rows[wanted & ~negated]
     accessions = names.by_uniprot()
     proteins = rows[["id", "symbol"]].drop_duplicates().astype(str)
     proteins["gene"] = [
@@ -130,12 +152,12 @@ def read_ontology(source: InputFile) -> Any:
             raise InputError(f"{source.label} is not a whole ontology: {error!r}") from None
 
 
-def _propagated(rows: pd.DataFrame, ontology: InputFile) -> pd.DataFrame:
+def _propagated(rows: pd.DataFrame, ontology: InputFile, branch: Branch) -> pd.DataFrame:
     from goatools.godag.go_tasks import get_go2ancestors
 
     dag = read_ontology(ontology)
-    processes = {term for term in dag.values() if term.namespace == "biological_process"}
-    ancestors = get_go2ancestors(processes, {"part_of"})
+    terms = {term for term in dag.values() if term.namespace == branch.namespace}
+    ancestors = get_go2ancestors(terms, {"part_of"})
 
     def lineage(go_id: str) -> list[str]:
         term = dag.get(go_id)  # an alt_id leads to its primary term
@@ -143,8 +165,8 @@ def _propagated(rows: pd.DataFrame, ontology: InputFile) -> pd.DataFrame:
             term = dag.get(getattr(term, "replaced_by", ""))
         if term is None or term.is_obsolete:
             return []
-        found = {term.id, *ancestors.get(term.id, ())} - {ROOT}
-        return [other for other in found if dag[other] in processes]
+        found = {term.id, *ancestors.get(term.id, ())} - {branch.root}
+        return [other for other in found if dag[other] in terms]
 
     lineages = {go_id: lineage(go_id) for go_id in rows.go_id.unique()}
     lost = rows.go_id.map(lambda go_id: go_id not in dag).mean() if len(rows) else 0
@@ -155,7 +177,8 @@ def _propagated(rows: pd.DataFrame, ontology: InputFile) -> pd.DataFrame:
         )
     rows = rows[rows.go_id.map(lambda go_id: bool(lineages[go_id])).astype(bool)]
     if rows.empty:
-        raise InputError("No gene has a GO biological process with the chosen evidence codes.")
+        kind = branch.namespace.replace("_", " ")
+        raise InputError(f"No gene has a GO {kind} with the chosen evidence codes.")
     codes, genes = pd.factorize(rows.gene, sort=True)
     members: dict[str, set[int]] = {}
     for go_id, direct in pd.Series(codes).groupby(rows.go_id.to_numpy()).agg(set).items():

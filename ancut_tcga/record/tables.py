@@ -125,9 +125,10 @@ SCHEMAS = {
             "gene": str,
             "region": str,
             "location": str,
+            "r_cis": float,
             "r_copy_number": float,
             "r_expression": float,
-            "r_cis": float,
+            "strength": float,
             **_TEST,
             "clustered": bool,
         }
@@ -147,6 +148,7 @@ SCHEMAS = {
             "hazard_ratio": float,
             "hazard_low": float,
             "hazard_high": float,
+            "column": str,
         }
     ),
     "sample_traits": Schema({"sample": str, "trait": str, "value": str, "number": float}),
@@ -159,6 +161,8 @@ SCHEMAS = {
             **_TEST,
             "overlap": int,
             "set_size": int,
+            "cluster_size": int,
+            "background": int,
             "fold_enrichment": float,
             "genes": str,
         }

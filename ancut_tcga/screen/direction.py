@@ -8,6 +8,7 @@ With that one vector projected out, what is left of them is independent of the s
 import numpy as np
 import pandas as pd
 
+from ..cohort.regulators import Matrices
 from ..numeric.columns import standardize
 from .cox_newton import RiskSets, fit_covariates
 
@@ -20,6 +21,17 @@ def screen_direction(survival: pd.DataFrame, covariates: np.ndarray | None) -> n
     z, risk = standardize(covariates), RiskSets.of(time, event, entry)
     log_hazard = z @ fit_covariates(z[risk.order], risk)
     return martingale_residuals(time, event, entry, np.exp(log_hazard - log_hazard.max()))
+
+
+def adjustments(observed: Matrices, tested: Matrices) -> list[np.ndarray]:
+    """The columns to hold constant in a test: without the screen's direction, and with it.
+
+    Without it, noise that the screen chose goes with whatever predicts survival. With it, any two
+    independent causes of death go with each other. So a finding must hold both ways.
+    """
+    nothing = np.empty((len(observed.expression), 0))
+    plain = nothing if observed.removed is None else observed.removed
+    return [plain] if tested is observed or tested.removed is None else [plain, tested.removed]
 
 
 def martingale_residuals(
