@@ -32,7 +32,7 @@ LEAST_CIS = 0.3
 
 
 def null_cohort(programmes: bool, screen: str, seed: list[int]) -> dict[str, object]:
-    """Simulated. Age, stage and one arm predict survival, and genes follow their own copy number.
+    """Simulated. Age and stage predict survival, and genes follow their own copy number.
 
     No programme follows a trait or an arm, though the first dilutes every alteration.
     """
@@ -46,9 +46,9 @@ def null_cohort(programmes: bool, screen: str, seed: list[int]) -> dict[str, obj
     loadings = rng.integers(0, 12, len(genes)) == np.arange(3)[:, None]
     expression = 8 + 2 * copies + 0.8 * activity @ loadings + rng.standard_normal(copies.shape)
     age, stage = rng.normal(60, 12, PATIENTS), rng.integers(1, 5, PATIENTS)
-    risk = 0.06 * (age - 60) + 0.5 * stage + 0.5 * standardize(levels[:, :1])[:, 0]
-    if screen == "cox":
-        risk += activity @ [0.6, -0.6, 0.4]
+    risk = 0.06 * (age - 60) + 0.5 * stage
+    if screen == "cox":  # without it, hazard ratios are tested, so they must be null too
+        risk += activity @ [0.6, -0.6, 0.4] + 0.5 * standardize(levels[:, :1])[:, 0]
     death, seen = rng.exponential(100 / np.exp(risk)), rng.uniform(10, 120, PATIENTS)
     ids = [f"SIM-{number}" for number in range(PATIENTS)]
     clinical = {
@@ -73,8 +73,6 @@ def false_findings(draws: int = DRAWS) -> pd.DataFrame:
         references = {"hgnc_file": demo.GENE_NAMES, "go_folder": demo.DATA}
         tables = analyze(screen=screen, **data, **settings, **references).tables
         traits, drivers = (tables[x].query("fdr < 0.05") for x in ("traits", "drivers"))
-        if not programmes:  # a cluster of noise follows arms, one of which does predict survival
-            traits = traits[traits.kind != "survival"]
         found = {"a trait": len(traits) > 0, "a driver": len(drivers) > 0}
         counts[name].update({"cohorts": 1, **found, "either": any(found.values())})
     return pd.DataFrame(counts).T.astype(int)

@@ -96,7 +96,9 @@ def _named_once(sets: list[GeneSet], label: str) -> list[GeneSet]:
     distinct = list(dict.fromkeys(sets))
     uses = Counter(one.name for one in distinct)
     named = [
-        one._replace(name=f"{one.name} ({one.description})") if uses[one.name] > 1 else one
+        one._replace(name=f"{one.name} ({one.description})")
+        if uses[one.name] > 1 and one.description
+        else one
         for one in distinct
     ]
     ((name, count),) = Counter(one.name for one in named).most_common(1)

@@ -35,3 +35,21 @@ fixed <- coxph(
 write.table(
   data.frame(residual = residuals(fixed)), "martingale_adjusted.tsv", row.names = FALSE, quote = FALSE
 )
+
+# Traits: g1 stands for a cluster's score.
+traits <- data.frame(
+  stage = sample(c("Stage I", "Stage IIA", "Stage IIB", "Stage IV"), n, TRUE),
+  site = sample(c("ARM", "BACK", "LEG"), n, TRUE, c(0.25, 0.5, 0.25)),
+  depth = ifelse(runif(n) < 0.2, NA, round(rexp(n) + pmax(data$g1, 0), 2))
+)
+write.table(traits, "traits_input.tsv", sep = "\t", row.names = FALSE, quote = FALSE)
+step <- c("Stage I" = 1, "Stage IIA" = 2, "Stage IIB" = 2, "Stage IV" = 4)[traits$stage]
+score <- scale(data$g1)
+fits <- list(
+  lm(score ~ step), lm(score ~ relevel(factor(traits$site), "BACK")), lm(score ~ scale(traits$depth))
+)
+rows <- lapply(fits, function(x) cbind(coef(x), confint(x), coef(summary(x))[, 4])[-1, , drop = FALSE])
+cox <- coxph(Surv(entry, time, event) ~ score, data, control = control)
+answers <- rbind(do.call(rbind, rows), c(coef(cox), confint(cox), coef(summary(cox))[5]))
+colnames(answers) <- c("effect", "low", "high", "p")
+write.table(answers, "traits_answers.tsv", sep = "\t", row.names = FALSE, quote = FALSE)
