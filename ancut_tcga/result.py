@@ -1,5 +1,6 @@
 """A finished analysis: what users hold."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 
 from .errors import InputError
 from .record.record import Record, read_record
+from .record.tables import SCHEMAS
 from .report.findings import summary_lines
 from .report.notebook import as_anndata, summary_html
 from .settings import Settings
@@ -16,6 +18,8 @@ from .settings import Settings
 if TYPE_CHECKING:
     from anndata import AnnData
     from matplotlib.figure import Figure
+
+    from .downstream.outcomes import Comparison, Validation
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -117,6 +121,90 @@ class Result:
         `uns` holds the "cluster_summary" table, and the "manifest" as JSON.
         """
         return as_anndata(self.record)
+
+    def score(self, expression: Any, *, offline: bool = False, **settings: Any) -> pd.DataFrame:
+        """Each cluster's score in other samples, as samples x clusters.
+
+        Scores are standardized within these samples. A cluster with too few genes measured is NaN.
+        As in a run, normal tissue and a patient's further tumours are left out.
+
+        Parameters
+        ----------
+        expression
+            A DataFrame or an AnnData of samples x genes, or a file. It is read as `analyze` reads
+            it: genes may have old symbols or IDs, and counts lose their depth.
+        offline
+            Use the cached gene names without asking whether they have changed.
+        settings
+            Any that `validate` takes, such as `expression_scale` or `clinical`.
+        """
+        from .downstream.scoring import scores_of
+
+        return scores_of(self.record, expression, settings, offline)
+
+    def validate(
+        self, cohort: str | Path = "", *, offline: bool = False, **settings: Any
+    ) -> "Validation":
+        """Score other patients, and test the clusters in them, as `ancut-tcga score` does.
+
+        Parameters
+        ----------
+        cohort
+            A TCGA code, a cBioPortal study id, or a study folder or archive.
+        offline
+            Use the cached downloads without asking whether they have changed.
+        settings
+            The flags of `ancut-tcga score`. `expression` and `clinical` also take data in memory.
+        """
+        from .downstream.outcomes import Validation
+        from .downstream.scoring import validation_of
+
+        return Validation(validation_of(self.record, {"cohort": cohort, **settings}, offline))
+
+    def compare(self, other: "Result | str | Path") -> "Comparison":
+        """Match this result's clusters (A) with those of another result or folder (B)."""
+        from .downstream.outcomes import Comparison
+
+        if isinstance(other, str | Path):
+            other = Result.load(other)
+        if not isinstance(other, Result):
+            raise InputError(f"Compare with a Result or its folder, not a {type(other).__name__}.")
+        return Comparison(self.record, other.record)
+
+    def export(self, to: str, out: str | Path, overwrite: bool = False) -> Path:
+        """Write one file for another program, whole or not at all, and return its path.
+
+        Parameters
+        ----------
+        to
+            "xlsx" for every table, "h5ad" for `to_anndata()`, or "cytoscape" for each cluster's
+            strongest links.
+        out
+            The file. For Cytoscape, its ending chooses among .tsv, .csv, .sif and .graphml.
+        overwrite
+            Replace the file if it exists.
+        """
+        from .report.export import export_record
+
+        export_record(self.record, to, Path(out), overwrite)
+        return Path(out)
+
+    def enrich(self, collection: str | Path | Mapping[str, Iterable[str]]) -> pd.DataFrame:
+        """Test the clusters against more gene sets, without clustering again.
+
+        Parameters
+        ----------
+        collection
+            "hallmark", "reactome", "go-mf", "go-cc", a GMT file, or a dict of lists of genes.
+
+        Returns
+        -------
+        The rows that `--gene-sets` would have added to gene_sets.tsv. The result is not changed.
+        """
+        from .gene_sets.collections import enrich_later
+
+        table = enrich_later(collection, self.clusters, self.settings, self.record.by_landmarks)
+        return SCHEMAS["gene_sets"].conform(table)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> Path:
         """Write the tables, figures and report, and return the folder.

@@ -8,7 +8,7 @@ import pytest
 
 from ancut_tcga import InputError, Result, Settings
 from ancut_tcga.record.tsv import read_tsv, write_tsv
-from ancut_tcga.runs.changes import describe_changes, moved_genes
+from ancut_tcga.runs.changes import describe_changes
 from ancut_tcga.runs.job import Job, perform
 from ancut_tcga.runs.options import RunOptions
 from ancut_tcga.runs.rerun import rerun
@@ -112,7 +112,7 @@ def test_changes_ignore_renumbering(demo_result):
         tables=demo_result.tables | {"clusters": genes, "enrichment": terms},
         expression=demo_result.expression[1:],
     )
-    assert moved_genes(demo_result.record, after) == [genes.gene[0]]
     text = "\n".join(describe_changes(demo_result.record, after))
+    assert f"moved to another cluster: 1 ({genes.gene[0]})." in text
     assert "Samples gained: none; lost: 1 (SIM-004-T)" in text
     assert "terms gained: none; lost: 1 (pigmentation)" in text

@@ -2,10 +2,12 @@
 
 import json
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from ..errors import InputError
 from ..formats.source import Provenance
@@ -28,11 +30,17 @@ def read_manifest(folder: Path) -> Manifest:
     raise InputError(f"{folder} was written by a later ancut-tcga. Upgrade to open it.")
 
 
-def write_manifest(manifest: Manifest, folder: Path) -> None:
+def write_manifest(manifest: BaseModel, folder: Path) -> None:
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
-def check_destination(folder: Path, overwrite: bool, inputs: Sequence[Provenance] = ()) -> None:
+def check_destination(
+    folder: Path,
+    overwrite: bool,
+    inputs: Sequence[Provenance] = (),
+    check_ours: Callable[[Path], object] = read_manifest,
+) -> None:
+    """`check_ours` raises unless the folder holds what may be replaced: by default, a result."""
     if not folder.exists():
         parent = next(path for path in folder.absolute().parents if path.exists())
         if not parent.is_dir():
@@ -50,7 +58,7 @@ def check_destination(folder: Path, overwrite: bool, inputs: Sequence[Provenance
             f"{folder} already exists. Choose another --out, or pass --overwrite to replace "
             "an earlier result."
         )
-    read_manifest(folder)  # only a result of ours is ever replaced
+    check_ours(folder)
     check_inputs_survive(folder, inputs)
 
 
@@ -61,17 +69,21 @@ def timestamped(parent: Path) -> Path:
 
 @contextmanager
 def whole_folder(
-    folder: Path, overwrite: bool = False, inputs: Sequence[Provenance] = ()
+    folder: Path,
+    overwrite: bool = False,
+    inputs: Sequence[Provenance] = (),
+    check_ours: Callable[[Path], object] = read_manifest,
 ) -> Iterator[Path]:
     """A hidden folder to fill, whose files appear in `folder` only if all goes well.
 
     With `overwrite`, they replace those that an earlier result wrote there, and no others.
     """
-    check_destination(folder, overwrite, inputs)
+    check_destination(folder, overwrite, inputs, check_ours)
     folder = folder.resolve()
     if folder.exists():
         with updating(folder) as update:
-            check_destination(folder, overwrite, inputs)  # another run may have had the lock
+            # Another run may have had the lock.
+            check_destination(folder, overwrite, inputs, check_ours)
             yield update.draft
             replace_files(update, written_files(folder))
     else:

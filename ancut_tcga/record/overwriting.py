@@ -49,6 +49,16 @@ def written_files(folder: Path) -> dict[str, str]:
     }
 
 
+def folder_that_wrote(path: Path) -> Path | None:
+    """The result that a file belongs to, if any."""
+    path = path.resolve()
+    for folder in path.parents[:2]:
+        with suppress(OSError, ValueError, KeyError, AttributeError):  # another program's manifest
+            if path.relative_to(folder).as_posix() in written_files(folder):
+                return folder
+    return None
+
+
 def edited_files(folder: Path, written: dict[str, str]) -> list[str]:
     return [
         name

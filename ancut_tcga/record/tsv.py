@@ -15,13 +15,13 @@ def as_text(cells: pd.Series) -> pd.Series:
     return cells.astype(str).str.replace(_NEEDS_APOSTROPHE, r"'\1", regex=True)
 
 
-def write_tsv(table: pd.DataFrame, path: Path) -> None:
+def write_tsv(table: pd.DataFrame, path: Path, separator: str = "\t") -> None:
     text = {name: as_text(table[name]) for name in table.select_dtypes(["str", object])}
     # The csv module does not quote a lone carriage return, though readers end the row there.
     has_return = any(cells.str.contains("\r").any() for cells in text.values())
     quoting = csv.QUOTE_ALL if has_return else csv.QUOTE_MINIMAL
     table.assign(**text).to_csv(
-        path, sep="\t", index=False, float_format="%.6g", lineterminator="\n", quoting=quoting
+        path, sep=separator, index=False, float_format="%.6g", lineterminator="\n", quoting=quoting
     )
 
 

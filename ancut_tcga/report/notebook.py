@@ -1,5 +1,7 @@
 """A result for a notebook: a short HTML summary, and an AnnData."""
 
+import shlex
+import sys
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -28,7 +30,10 @@ def as_anndata(record: Record) -> "AnnData":
     try:
         from anndata import AnnData
     except ImportError:
-        raise InputError('to_anndata needs the anndata extra: pip install ".[anndata]"') from None
+        raise InputError(
+            "An AnnData needs the anndata extra. In your clone of ancut-tcga, run: "
+            f'{shlex.quote(sys.executable)} -m pip install --editable ".[anndata]"'
+        ) from None
     samples, genes = record.expression.axes
     scores = record.tables["scores"].set_index("sample").loc[samples]
     about = record.tables["samples"].query("used").set_index("sample")[["patient", "type"]]
