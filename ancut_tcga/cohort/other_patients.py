@@ -31,14 +31,16 @@ def read_follow_up(clinical: Clinical, samples: pd.DataFrame, s: Settings) -> Fo
         s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
     )
     try:
-        pair, _ = choose_pair(clinical, choice)
+        pair, scope = choose_pair(clinical, choice)
     except InputError as error:
         if s.time_column or s.event_column:
             raise
         return FollowUp(lacking=str(error).splitlines()[0] if clinical.tables else "")
-    for heading in (pair.time, pair.event):
-        if all(clinical.lookup(heading.name, samples).isna()) and not pair.censored_time:
-            return FollowUp(lacking=f"{heading.name} is empty for these patients.")
+    # Where the living have a column of their own, that of deaths may rightly be empty.
+    for heading in [pair.event] if pair.censored_time else [pair.event, pair.time]:
+        columns = [column for table in scope.tables for column in table.columns(heading.name)]
+        if all(column.isna().all() for column in columns):
+            return FollowUp(lacking=f"{heading.name} is empty.")
     samples = samples[clinical.covers(samples)]
     survival, account = read_survival(clinical, samples, choice)
     left_out = LeftOut(samples.index)

@@ -91,7 +91,9 @@ def score_agreement(a: Grouping, b: Grouping) -> tuple[np.ndarray, int]:
 def _convincing(shared: np.ndarray, a: Grouping, b: Grouping) -> np.ndarray:
     """The counts that are a quarter of each cluster's comparable genes, and no accident; else 0."""
     rows, columns = shared.sum(axis=1), shared.sum(axis=0)
-    fewest = np.minimum(MIN_CLUSTER_SIZE, np.minimum.outer(a.sizes, b.sizes) / 2)
+    # A handful of genes cannot speak for hundreds, but may be most of a tiny cluster.
+    smaller = np.minimum.outer(a.sizes, b.sizes)
+    fewest = np.minimum(np.maximum(MIN_CLUSTER_SIZE, smaller / 10), smaller / 2)
     kept = (shared >= fewest) & (4 * shared >= np.maximum.outer(rows, columns))
     for i, j in np.argwhere(kept):
         # Where one cluster holds nearly all the comparable genes, no overlap could be significant.

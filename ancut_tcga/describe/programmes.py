@@ -64,5 +64,7 @@ def _describe(
         members.append(genes[genes.cluster == cluster])
     votes = pd.concat(members).groupby("gene").membership.agg(["size", "mean"])
     common = votes.sort_values(["size", "mean"], ascending=False).index[:_GENES_NAMED].tolist()
-    name = processes.most_common(1)[0][0] if processes else f"{' and '.join(common[:2])} group"
+    # One cluster's name is no name for them all.
+    agreed = [process for process, count in processes.most_common(1) if count > 1]
+    name = agreed[0] if agreed else f"{' and '.join(common[:2])} group"
     return Programme(name, clusters, common)

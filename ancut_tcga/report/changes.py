@@ -1,7 +1,7 @@
 """What differs between two results, in plain sentences: for a scheduled run, and for `compare`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,9 +47,16 @@ def change_lines(comparison: ComparisonRecord) -> list[str]:
     ]
 
 
-def changed_settings(comparison: ComparisonRecord) -> dict[str, tuple[Any, Any]]:
+def changed_settings(comparison: ComparisonRecord) -> dict[str, list[str]]:
     a, b = dict(comparison.a.settings), dict(comparison.b.settings)
-    return {name: (a[name], b[name]) for name in a if a[name] != b[name]}
+    return {name: [setting_text(x[name]) for x in (a, b)] for name in a if a[name] != b[name]}
+
+
+def setting_text(value: object) -> str:
+    """Reports get passed around, so they show no folders."""
+    if isinstance(value, list):
+        return ", ".join(map(setting_text, value))
+    return "=".join(Path(x).name if Path(x).is_absolute() else x for x in str(value).split("="))
 
 
 def comparison_cautions(comparison: ComparisonRecord) -> Iterator[str]:
@@ -59,7 +66,7 @@ def comparison_cautions(comparison: ComparisonRecord) -> Iterator[str]:
     if (shared := _clustered_by_both(comparison)) < min(len(a.clusters), len(b.clusters)) / 2:
         yield (
             f"The results have {counted(shared, 'clustered gene')} in common, so a cluster without "
-            "a match may still exist in the other cohort. `ancut-tcga score` tests that."
+            "a match may still exist in the other cohort. The score command tests that."
         )
 
 

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..record.overwriting import folder_that_wrote
 from ..record.record import Record
 from ..store.whole import whole
+from .changes import setting_text
 from .findings import summary_lines
 from .network import write_network
 from .notebook import as_anndata
@@ -46,17 +47,13 @@ def _check_free(path: Path, overwrite: bool) -> None:
 def _about(record: Record) -> pd.DataFrame:
     """The workbook travels without the report, so it carries the cautions and the provenance."""
     manifest = record.manifest
-    settings = manifest.settings.model_dump()
+    settings = {name: setting_text(value) for name, value in manifest.settings}
     rows = [
         *(("summary", line.strip()) for line in summary_lines(record)),
         ("created", manifest.created),
         ("GO release", manifest.go_release),
         *((f"SHA-256 of {source.name}", source.sha256) for source in manifest.inputs),
-        *(
-            (f"setting {name}", str(value))
-            for name, value in settings.items()
-            if value not in ("", [])
-        ),
+        *((f"setting {name}", text) for name, text in settings.items() if text),
         *((f"version of {name}", version) for name, version in manifest.packages.items()),
     ]
     return pd.DataFrame(rows, columns=["item", "value"])
