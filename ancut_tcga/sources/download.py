@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def fetch(remote: Remote, cache: Cache, offline: bool = False) -> InputFile:
     """The current file, or the cached copy, marked so, if the site cannot be asked."""
-    key = f"{slug(remote.name)}-{fingerprint(remote.url)[:32]}"
+    key = _key(remote)
 
     def source(record: dict[str, str], path: Path, status: Status) -> InputFile:
         url, retrieved = remote.shown_url, record["retrieved"]
@@ -54,6 +54,18 @@ def fetch(remote: Remote, cache: Cache, offline: bool = False) -> InputFile:
             return source(record, stored, "downloaded")
         same = record["sha256"] == known["sha256"]
         return source(record, stored, "unchanged" if same else "changed")
+
+
+def is_cached(remote: Remote, cache: Cache) -> bool:
+    """Whether it was fetched before. The copy's checksum is not verified, which would be slow."""
+    if not (record := cache.find("downloads", _key(remote))):
+        return False
+    copy = json.loads(record.read_text())["copy"]
+    return any(record.parent.glob(f"{copy}.*"))
+
+
+def _key(remote: Remote) -> str:
+    return f"{slug(remote.name)}-{fingerprint(remote.url)[:32]}"
 
 
 def _download(

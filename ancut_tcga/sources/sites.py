@@ -13,8 +13,8 @@ from ..store.cache import Cache
 from ..store.fingerprint import file_sha256, fingerprint
 from . import tcga
 from .archive import StudyFiles, is_inside, trim
-from .download import fetch
-from .transfer import NotFound, Remote
+from .download import fetch, is_cached
+from .transfer import NotFound, Remote, stated_size
 
 DEMO = "demo"
 _PINNED = {
@@ -58,15 +58,21 @@ class Sites:
     def study(self, cohort: str, family: str) -> InputFile:
         if is_local_study(cohort):
             return _local_study(Path(cohort))
-        code = tcga.code_of(cohort)
-        study = tcga.study_id(code, family) if code else cohort.strip().lower()
-        mend = f"Download it by hand, and pass the file: ancut-tcga run {study}.tar.gz"
-        remote = Remote("study", f"{self.datahub}/{study}.tar.gz", mend, keep=trim)
+        remote = self._study_remote(cohort, family)
         try:
             return self._fetch(remote)
         except NotFound:
-            hint = mend if code else tcga.suggestion(cohort)
+            hint = remote.mend if tcga.code_of(cohort) else tcga.suggestion(cohort)
             raise InputError(f"There is no study at {remote.shown_url}.\n{hint}") from None
+
+    def download_bytes(self, cohort: str, family: str) -> int | None:
+        """What fetching a study would download: 0 if it is local or cached, None if unknown."""
+        if cohort.strip().lower() in ("", DEMO) or is_local_study(cohort):
+            return 0
+        remote = self._study_remote(cohort, family)
+        if is_cached(remote, self.cache):
+            return 0
+        return None if self.offline else stated_size(remote)
 
     def gene_names(self, file: str) -> InputFile:
         if file:
@@ -112,6 +118,12 @@ class Sites:
             with suppress(SourceUnavailable):
                 return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
             raise
+
+    def _study_remote(self, cohort: str, family: str) -> Remote:
+        code = tcga.code_of(cohort)
+        study = tcga.study_id(code, family) if code else cohort.strip().lower()
+        mend = f"Download it by hand, and pass the file: ancut-tcga run {study}.tar.gz"
+        return Remote("study", f"{self.datahub}/{study}.tar.gz", mend, keep=trim)
 
     def _fetch(self, remote: Remote) -> InputFile:
         return fetch(remote, self.cache, self.offline)

@@ -53,7 +53,7 @@ class Remote:
 def request(remote: Remote, target: Path, known: dict[str, str]) -> dict[str, str]:
     """One retry budget covers connecting, the status, and a body that breaks off midway."""
     retry, timeout = (QUICK_RETRY, QUICK_TIMEOUT) if known else (RETRY, TIMEOUT)
-    headers = {"User-Agent": f"ancut-tcga/{package_versions()['ancut-tcga']}"}
+    headers = _own_headers()
     headers |= {h: known[h] for h in ("If-None-Match", "If-Modified-Since") if known.get(h)}
     while True:
         try:
@@ -77,6 +77,22 @@ def request(remote: Remote, target: Path, known: dict[str, str]) -> dict[str, st
                 retry.sleep(failed.raw if failed is not None else None)
             except (MaxRetryError, InvalidHeader):
                 raise SourceUnavailable(message) from None
+
+
+def stated_size(remote: Remote) -> int | None:
+    """The file's size in bytes, if the site tells it at the first asking."""
+    try:
+        reply = requests.head(
+            remote.url, headers=_own_headers(), timeout=QUICK_TIMEOUT, allow_redirects=True
+        )
+    except requests.RequestException:
+        return None
+    length = reply.headers.get("Content-Length", "")
+    return int(length) if reply.status_code == 200 and length.isdigit() else None
+
+
+def _own_headers() -> dict[str, str]:
+    return {"User-Agent": f"ancut-tcga/{package_versions()['ancut-tcga']}"}
 
 
 def _cause(error: requests.RequestException) -> str:
