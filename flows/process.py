@@ -36,9 +36,15 @@ def _outlasting_its_reader(stream: Any) -> io.TextIOWrapper:
     return io.TextIOWrapper(output, stream.encoding, stream.errors, line_buffering=True)
 
 
+class _Printer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # The progress display replaces sys.stdout while it is open, to keep the lines above it.
+        print(f"{self.format(record)}\n", end="", flush=True)
+
+
 def _show_progress() -> None:
     """On standard output, which leaves standard error to errors."""
     logger = logging.getLogger("ancut_tcga")
-    logger.addHandler(logging.StreamHandler(sys.stdout))
+    logger.addHandler(_Printer())
     logger.setLevel(logging.INFO)
     logger.propagate = False

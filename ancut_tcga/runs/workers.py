@@ -20,6 +20,7 @@ from contextlib import suppress
 from typing import IO, Any, Self
 
 from ..errors import ExpectedError
+from ..store.progress import NO_DISPLAY
 
 _CLEAN_UP_SECONDS = 5
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class Workers:
 
         self.count = count
         self._environment = os.environ | {
+            **NO_DISPLAY,
             "LOKY_MAX_CPU_COUNT": str(math.ceil(cpu_count() / count)),
             "PYTHONPATH": os.pathsep.join(sys.path),
         }

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from .cache import Cache, slug
 from .fingerprint import code_version, fingerprint
+from .progress import progress
 
 Value = TypeVar("Value")
 log = logging.getLogger(__name__)
@@ -51,7 +52,8 @@ class Stages:
 
         def timed() -> Value:
             start = time.perf_counter()
-            value = function(**inputs)
+            with progress(name):
+                value = function(**inputs)
             self.timings[name] = round(time.perf_counter() - start, 3)
             outcome = "reused" if name in self.reused else "done"
             log.info("%s: %s in %.1f s", name, outcome, self.timings[name])
