@@ -23,6 +23,10 @@ class PartlyFailed(ExpectedError):
     details = ""
 
 
+class MayBeOutdated(ExpectedError):
+    """A run ended well on cached data, as a site was down. The UI must not show it as all clear."""
+
+
 EXPECTED = (ExpectedError, OSError, MemoryError)
 
 

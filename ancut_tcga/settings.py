@@ -229,6 +229,13 @@ class Settings(BaseModel):
         return self.screen == "cox" and not self.gene_list
 
     @property
+    def leaves_survival_open(self) -> bool:
+        """Whether they ask for a Cox screen of overall survival by default, and not by choice."""
+        named = {"endpoint", "screen"} & self.model_fields_set
+        columns = self.time_column or self.event_column or self.event_value
+        return self.needs_survival and not (named or columns or self.preset == "paper")
+
+    @property
     def named_traits(self) -> list[str] | None:
         """The columns to test the clusters against, or None for the usual ones that exist."""
         if [trait.strip().lower() for trait in self.traits] == ["none"]:
@@ -306,9 +313,10 @@ class Settings(BaseModel):
         same_preset = str(changes.get("preset", self.preset)).strip().lower() == self.preset
         values = self.model_dump() if same_preset else self._without_preset()
         try:
-            return Settings.model_validate(values | changes)
+            checked = Settings.model_validate(values | changes)
         except ValidationError as error:
             raise InputError(explain(error)) from None
+        return Settings.model_construct(self.model_fields_set | set(changes), **dict(checked))
 
     @classmethod
     def read(cls, file: str | Path) -> "Settings":

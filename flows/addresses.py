@@ -1,6 +1,8 @@
-"""Which hosts are this machine alone."""
+"""Where the results are offered, and which hosts are this machine alone."""
 
 import ipaddress
+
+RESULTS_PATH = "/results/"
 
 
 def is_loopback(host: str) -> bool:

@@ -2,11 +2,14 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import pandas as pd
-from prefect.artifacts import create_markdown_artifact, create_table_artifact
+from prefect.artifacts import Artifact, create_markdown_artifact, create_table_artifact
 
 from ancut_tcga.numeric.multiple_testing import FDR_LEVEL
+from ancut_tcga.record.folder import read_manifest
+from ancut_tcga.record.manifest import Manifest
 from ancut_tcga.record.record import Record, read_record
 from ancut_tcga.report.account import Account
 from ancut_tcga.report.cautions import cautions
@@ -16,6 +19,10 @@ from ancut_tcga.runs.batch import BatchOutcome
 from ancut_tcga.runs.job import RunOutcome
 from ancut_tcga.runs.simulate import SimulationOutcome
 from ancut_tcga.store.cache import slug
+
+from .addresses import RESULTS_PATH
+from .links import link_to
+from .tasks import worded
 
 _FIGURES = ("enrichment", "similarity", "gap", "coherence", "survival")
 _ROWS_PER_MODULE = 25
@@ -32,31 +39,52 @@ def markdown_table(table: pd.DataFrame) -> str:
     return "\n".join([lines[0], "|" + "---|" * table.shape[1], *lines[1:]])
 
 
-def cohort_markdown(result: Record, outcome: RunOutcome) -> str:
+def folder_links(folder: Path, link: str, page: str = "", title: str = "Open the report") -> str:
+    """Markdown that leads to a folder's page and its tables; `link` is from `link_to`."""
+    if not link:
+        return (
+            f"The files are in {escape(folder)}. Only those in the results folder of "
+            "`ancut-tcga serve` can be opened from here."
+        )
+    places = [f"**[{title}]({link}{page})**"] if page else []
+    places += [f"[All files]({link})", f"[All results]({RESULTS_PATH})"]
+    tables = [f"[{escape(x.name)}]({link}{quote(x.name)})" for x in sorted(folder.glob("*.tsv"))]
+    downloads = f"\n\nDownload: {', '.join(tables)}" if tables else ""
+    return " \N{MIDDLE DOT} ".join(places) + downloads
+
+
+def cohort_markdown(result: Record, outcome: RunOutcome, link: str = "") -> str:
     clusters = result.tables["cluster_summary"][["cluster", "name", "size", "verdict", "hubs"]]
     figures = [outcome.folder / "figures" / f"{name}.png" for name in _FIGURES]
     blocks = [f"# {escape(result.manifest.cohort)} gene clusters"]
     if not outcome.computed:
         blocks.append(f"**{escape(' '.join(outcome.lines))}**")
-    blocks += [f"> **Note:** {escape(text)}" for text in cautions(result)]
+    blocks.append(folder_links(outcome.folder, link, "report.html"))
+    blocks += [f"> **Note:** {escape(worded(text))}" for text in cautions(result)]
     blocks += [escape(" ".join(findings(result))), markdown_table(clusters)]
-    if outcome.changes:
-        blocks += ["## Since the last result", "\n".join(f"- {escape(x)}" for x in outcome.changes)]
-    account = Account.of(result).lines()
-    blocks += ["## How the inputs were read", "\n".join(f"- {escape(x)}" for x in account)]
-    blocks.append(f"Full report: {escape(outcome.folder / 'report.html')}")
-    if outcome.computed:
-        blocks += [_image(path) for path in figures if path.exists()]
-    return "\n\n".join(blocks)
+    if changes := result.manifest.changes:
+        blocks += ["## Since the last result", _bullets(changes)]
+    blocks += ["## How the inputs were read", _bullets(Account.of(result).lines())]
+    return "\n\n".join(blocks + [_image(path) for path in figures if path.exists()])
 
 
 def publish_cohort(outcome: RunOutcome) -> None:
+    """A run without a new result says so, and leaves the cohort's artifacts if they show it."""
+    if not _publish_result(outcome):
+        links = folder_links(outcome.folder, link_to(outcome.folder), "report.html")
+        note = f"**{escape(' '.join(outcome.lines))}**\n\n{links}"
+        create_markdown_artifact(note, description="No new result")
+
+
+def _publish_result(outcome: RunOutcome) -> bool:
+    """The summary and the tables, always together, unless they are the latest already."""
+    manifest = read_manifest(outcome.folder)
+    key, about = f"ancut-{slug(manifest.cohort)}", _identity(manifest)
+    if not (outcome.computed or outcome.redrawing):
+        latest = Artifact.get(f"{key}-summary")
+        if latest and getattr(latest, "description", "") == about:
+            return False
     result = read_record(outcome.folder)
-    key = f"ancut-{slug(result.manifest.cohort)}"
-    about = f"K = {result.k}, {len(result.clusters)} genes" if outcome.computed else "No new result"
-    create_markdown_artifact(cohort_markdown(result, outcome), f"{key}-summary", about)
-    if not outcome.computed:
-        return
     genes, terms = result.clusters, result.enrichment[result.enrichment.fdr < FDR_LEVEL]
     scope = ""
     if result.by_landmarks:  # the UI cannot page through a whole transcriptome
@@ -68,27 +96,45 @@ def publish_cohort(outcome: RunOutcome) -> None:
         ("clusters", genes, "Each gene's cluster"),
         ("enrichment", terms, f"Enriched processes, FDR below {FDR_LEVEL}"),
     ):
-        create_table_artifact(
-            _rounded(table).to_dict("records"), f"{key}-{name}", description + scope
-        )
+        rows = _rounded(table).to_dict("records")
+        create_table_artifact(rows, f"{key}-{name}", f"{description}{scope}. {about}")
+    summary = cohort_markdown(result, outcome, link_to(outcome.folder))
+    create_markdown_artifact(summary, f"{key}-summary", about)
+    return True
+
+
+def _identity(manifest: Manifest) -> str:
+    made = manifest.created[:19].replace("T", " ")
+    return f"K = {manifest.model.k}, {manifest.counts.genes_clustered} genes, made {made} UTC"
 
 
 def publish_batch(outcome: BatchOutcome) -> None:
     for cohort in outcome.done.values():
-        publish_cohort(cohort)
-    lines = "\n".join(f"- {escape(line)}" for line in outcome.text.splitlines())
+        _publish_result(cohort)
+    blocks, link = ["# Batch"], ""
+    if outcome.index:
+        link = link_to(outcome.index.parent)
+        blocks.append(
+            folder_links(outcome.index.parent, link, outcome.index.name, "Open the index")
+        )
+    items = []
+    for name, state in outcome.states.items():
+        has_report = link and name in outcome.done
+        shown = f"[{escape(name)}]({link}{quote(name)}/report.html)" if has_report else escape(name)
+        items.append(f"- {shown}: {escape(worded(state))}")
     about = f"{len(outcome.done)} done, {len(outcome.failures)} failed"
-    create_markdown_artifact(f"# Batch\n\n{lines}", "ancut-batch", about)
+    create_markdown_artifact("\n\n".join([*blocks, "\n".join(items)]), "ancut-batch", about)
 
 
 def publish_simulation(outcome: SimulationOutcome) -> None:
     folder, scope = outcome.folder, f"Simulated data; mean percentages over {outcome.scope}."
-    blocks = ["# Simulation study", scope, markdown_table(outcome.overview)]
-    blocks += [
-        f"Every setting: {escape(folder / 'simulation.tsv')}",
-        _image(folder / "simulation.png"),
-    ]
+    blocks = ["# Simulation study", folder_links(folder, link_to(folder)), scope]
+    blocks += [markdown_table(outcome.overview), _image(folder / "simulation.png")]
     create_markdown_artifact("\n\n".join(blocks), "ancut-simulation", "Error and instability")
+
+
+def _bullets(lines: list[str]) -> str:
+    return "\n".join(f"- {escape(line)}" for line in lines)
 
 
 def _image(path: Path) -> str:

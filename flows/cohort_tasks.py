@@ -10,6 +10,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from ancut_tcga.errors import ExpectedError, InputError
 from ancut_tcga.runs.batch import RunAll
 from ancut_tcga.runs.workers import Workers
+from ancut_tcga.store.progress import counted_off
 
 from .tasks import Tasks
 
@@ -33,6 +34,8 @@ def on_dask(tasks: Tasks, address: str) -> Iterator[RunAll]:
     try:
         from distributed import Client
         from prefect_dask import DaskTaskRunner
+
+        from .on_dask_worker import run_on_worker
     except ImportError:
         raise InputError('--dask needs the dask extra: pip install ".[dask]"') from None
     try:
@@ -42,12 +45,17 @@ def on_dask(tasks: Tasks, address: str) -> Iterator[RunAll]:
             f"No Dask scheduler answers at {address}. Start one, or leave out --dask."
         ) from None
     with DaskTaskRunner(address=address) as runner:
-        yield partial(_run_all, tasks, runner)
+
+        def run_all(calls: dict[str, Callable[[], Any]]) -> list[Any]:
+            remote = {name: partial(run_on_worker, call) for name, call in calls.items()}
+            return _run_all(tasks, runner, dict(remote))
+
+        yield run_all
 
 
 def _run_all(tasks: Tasks, runner: Any, calls: dict[str, Callable[[], Any]]) -> list[Any]:
     futures = [runner.submit(tasks.make(name, call), {}) for name, call in calls.items()]
-    return [_answer(future) for future in futures]
+    return [_answer(future) for future in counted_off(futures, "Cohorts")]
 
 
 def _answer(future: Any) -> Any:

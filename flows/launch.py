@@ -1,11 +1,10 @@
 """Starts a job from the command line, through Prefect or directly, and returns what to print."""
 
-import os
 from functools import partial
 from importlib import import_module
 from typing import Any
 
-from ancut_tcga.errors import InputError
+from ancut_tcga.errors import ExpectedError, InputError, MayBeOutdated
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.settings import Settings
 
@@ -26,8 +25,9 @@ def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, pre
     from ancut_tcga.runs import batch
     from ancut_tcga.runs.workers import Workers
 
-    with Workers(batch.workers_within(options.memory, settings)) as workers:
-        outcome = batch.run_batch(batch.Batch.create(cohorts, settings, options), workers.run_all)
+    planned = batch.Batch.create(cohorts, settings, options)
+    with Workers(planned.workers_within(options.memory)) as workers:
+        outcome = batch.run_batch(planned, workers.run_all)
     if outcome.failures:
         raise outcome.error()
     return outcome.text
@@ -42,10 +42,15 @@ def run_simulation(options: SimulationOptions, prefect: bool) -> str:
 
 
 def _through_prefect(flow: str, *parameters: Any) -> str:
-    # The stages log their own progress; the UI has Prefect's lines too.
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    from prefect.exceptions import Abort
+
     from .server import server_for_one_run
 
     with server_for_one_run(meanwhile=partial(import_module, "ancut_tcga.analysis")):
         pipelines = import_module(".pipelines", __package__)
-        return getattr(pipelines, flow)(*parameters, return_state=True).result()
+        try:
+            return getattr(pipelines, flow)(*parameters, return_state=True).result()
+        except MayBeOutdated as outcome:
+            return str(outcome)
+        except Abort:
+            raise ExpectedError("The run was cancelled.") from None

@@ -5,68 +5,79 @@ from typing import Annotated, Any
 
 from prefect import flow
 from prefect.runtime import flow_run
-from prefect.states import Completed, Failed
+from prefect.states import Completed, Failed, State
 from pydantic import Field
 
-from ancut_tcga.errors import EXPECTED
-from ancut_tcga.runs.batch import Batch, run_batch, workers_within
+from ancut_tcga.errors import EXPECTED, MayBeOutdated
+from ancut_tcga.runs.batch import Batch, run_batch
 from ancut_tcga.runs.job import Job, perform
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.runs.simulate import simulate
 from ancut_tcga.settings import Settings
-from ancut_tcga.sources.inputs import cohort_name
 
 from . import artifacts
 from .cohort_tasks import on_dask, on_this_machine
-from .tasks import failed, recorded_tasks
+from .form import settings_from, tcga_codes
+from .run_names import name_of_this_run
+from .tasks import failed, recorded_tasks, worded
 
 # Prefect sends this logger's lines to the UI, but leaves its level alone.
 logging.getLogger("ancut_tcga").setLevel(logging.INFO)
 
+# A form's values stay a dict until the flow reads them, so that a bad one gets our own message.
+GivenSettings = dict[str, Any] | Settings
 
-def _run_name() -> str:
-    return cohort_name(Settings.model_validate(flow_run.parameters["settings"]))
 
-
-@flow(name="ancut-analysis", flow_run_name=_run_name, persist_result=False)
-def analysis_flow(settings: Settings, options: RunOptions = RunOptions()) -> Any:
+@flow(name="ancut-analysis", flow_run_name=name_of_this_run, persist_result=False)
+def analysis_flow(settings: GivenSettings, options: RunOptions = RunOptions()) -> Any:
     """Cluster one cohort's genes, from download to report."""
+    if "auto-scheduled" in flow_run.tags:  # also by a schedule that was added in the UI
+        options = options.model_copy(update={"fall_back": True})
     with recorded_tasks() as run:
         try:
-            outcome = perform(Job.create(settings, options), run)
+            outcome = perform(Job.create(settings_from(settings), options), run)
             run("Publish the findings", artifacts.publish_cohort, outcome=outcome)
         except EXPECTED as error:
             return failed(error)
-    name = "Completed" if outcome.computed else "Unchanged"
     if outcome.site_down:
-        name = "SiteDown"
-    brief = outcome.text.splitlines()[-1] if outcome.computed else outcome.text
-    return Completed(name=name, message=brief, data=outcome.text)
+        return _site_down(outcome.text)
+    if not outcome.computed:
+        return Completed(name="Unchanged", message=outcome.text, data=outcome.text)
+    return Completed(message=outcome.text.splitlines()[-1], data=outcome.text)
 
 
-@flow(name="ancut-batch", persist_result=False)
+@flow(name="ancut-batch", flow_run_name=name_of_this_run, persist_result=False)
 def batch_flow(
-    cohorts: Annotated[list[str], Field(description="TCGA codes, study ids or paths; or all.")],
-    settings: Settings = Settings(),
+    cohorts: Annotated[
+        list[str], Field(description=f"TCGA codes, study ids or paths; or all. {tcga_codes()}")
+    ],
+    settings: GivenSettings = Settings(),
     options: BatchOptions = BatchOptions(),
 ) -> Any:
     """Cluster many cohorts side by side, and compare them."""
     with recorded_tasks() as run:
         try:
-            batch = Batch.create(cohorts, settings, options)
-            workers = workers_within(options.memory, settings)
-            place = on_dask(run, options.dask) if options.dask else on_this_machine(run, workers)
+            # Someone at the form has no folders to choose from.
+            plan = Batch.in_free_folder if flow_run.deployment_id else Batch.create
+            batch = plan(cohorts, settings_from(settings), options)
+            if options.dask:
+                place = on_dask(run, options.dask)
+            else:
+                place = on_this_machine(run, batch.workers_within(options.memory))
             with place as run_all:
                 outcome = run_batch(batch, run_all)
             run("Publish the findings", artifacts.publish_batch, outcome=outcome)
         except EXPECTED as error:
             return failed(error)
     if outcome.failures:
-        return Failed(message=outcome.text, data=outcome.error())
+        message = "\n".join(map(worded, outcome.text.splitlines()))
+        return Failed(message=message, data=outcome.error())
+    if any(cohort.site_down for cohort in outcome.done.values()):
+        return _site_down(outcome.text)
     return Completed(message=outcome.text, data=outcome.text)
 
 
-@flow(name="ancut-simulation", persist_result=False)
+@flow(name="ancut-simulation", flow_run_name=name_of_this_run, persist_result=False)
 def simulation_flow(options: SimulationOptions = SimulationOptions()) -> Any:
     """The paper's simulation study, on simulated data."""
     with recorded_tasks() as run:
@@ -76,3 +87,8 @@ def simulation_flow(options: SimulationOptions = SimulationOptions()) -> Any:
         except EXPECTED as error:
             return failed(error)
     return Completed(message=f"Written to {outcome.folder}", data=outcome.text)
+
+
+def _site_down(text: str) -> State:
+    """The UI colours a state by its type alone, and this one must not look like all is well."""
+    return Failed(name="SiteDown", message=worded(text), data=MayBeOutdated(text))

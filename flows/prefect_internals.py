@@ -4,10 +4,19 @@ pyproject.toml holds Prefect to the minor release that these were tested with. B
 bound, run the tests in tests/flows.
 """
 
+import logging
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 # Makes a server leave out its UI and its scheduler.
 TEMPORARY_SERVER = {"PREFECT__SERVER_EPHEMERAL": "1"}
+# The run form suggests one of these and an animal.
+_FORM_ADJECTIVES = (
+    *("Awesome", "Ergonomic", "Fantastic", "Generic", "Gorgeous", "Handcrafted", "Handmade"),
+    *("Incredible", "Intelligent", "Licensed", "Practical", "Refined", "Rustic", "Sleek"),
+    *("Small", "Tasty", "Unbranded"),
+)
 
 
 def server_application() -> Any:
@@ -26,8 +35,33 @@ def flush_logs_and_events(seconds: float) -> None:
     EventsWorker.drain_all(timeout=seconds)
 
 
-def module_entry_point() -> Any:
-    """Makes a deployment find its flow by module, since an installed wheel has no source path."""
-    from prefect.types.entrypoint import EntrypointType
+def execute_flow_run(run_id: UUID) -> None:
+    """Carry out a deployment's run in this process."""
+    from prefect.exceptions import Abort, Pause
+    from prefect.flow_engine import load_flow, load_flow_run, run_flow
 
-    return EntrypointType.MODULE_PATH
+    run = load_flow_run(run_id)
+    with suppress(Abort, Pause):
+        run_flow(load_flow(run), flow_run=run, return_type="state")
+
+
+def api_log_handler(logger: logging.Logger) -> logging.Handler:
+    """What sends the logger's lines to the UI. A Dask worker's logger lacks one at first."""
+    from prefect.logging.handlers import APILogHandler
+
+    if not any(isinstance(handler, APILogHandler) for handler in logger.handlers):
+        logger.addHandler(APILogHandler())
+    return next(handler for handler in logger.handlers if isinstance(handler, APILogHandler))
+
+
+def is_random_name(name: str) -> bool:
+    """Whether the server or the form made up this run's name, which nothing records."""
+    from coolname.data import config
+
+    def words(kind: str) -> set[str]:
+        return {word for part in config[kind]["lists"] for word in config[part]["words"]}
+
+    first, _, second = name.partition("-")
+    if first in _FORM_ADJECTIVES:
+        return second[:1].isupper() and not second.isupper() and len(second) <= 6
+    return first in words("adj_any") and second in words("subj")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
@@ -22,9 +23,16 @@ from ancut_tcga.errors import ExpectedError, InputError
 
 from .addresses import is_loopback
 from .prefect_internals import TEMPORARY_SERVER, flush_logs_and_events
+from .server_app import RESULTS_VARIABLE
 
 _START_SECONDS = 180
 _STOP_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class UI:
+    address: str
+    offers_results: bool  # someone else's server does not
 
 
 def _home() -> Path:
@@ -72,11 +80,10 @@ def server_for_one_run(meanwhile: Callable[[], object]) -> Iterator[None]:
 
 
 @contextmanager
-def server_with_ui(host: str, port: int) -> Iterator[str]:
-    """Yields the UI's address."""
+def server_with_ui(host: str, port: int, results: Path) -> Iterator[UI]:
     settings = get_current_settings()
     if url := _configured_server():
-        yield settings.ui_url or url
+        yield UI(settings.ui_url or url, offers_results=False)
         return
     secret = settings.server.api.auth_string
     password = secret.get_secret_value() if secret else None
@@ -86,14 +93,14 @@ def server_with_ui(host: str, port: int) -> Iterator[str]:
             "Set PREFECT_SERVER_API_AUTH_STRING=user:password."
         )
     # A relative address keeps the UI on whatever host and port the browser used.
-    environment = {"PREFECT_SERVER_UI_API_URL": "/api"}
+    environment = {"PREFECT_SERVER_UI_API_URL": "/api", RESULTS_VARIABLE: str(results.absolute())}
     if not settings.server.ui.static_directory:
         # Prefect unpacks the UI into its own installation, which may be read-only.
         environment["PREFECT_SERVER_UI_STATIC_DIRECTORY"] = str(_home() / "ancut-tcga-ui")
     with _started(host, port, password, environment) as address:
         _announcement().write_text(f"{address}/api")
         try:
-            yield address
+            yield UI(address, offers_results=True)
         finally:
             _announcement().unlink(missing_ok=True)
 

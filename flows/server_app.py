@@ -1,4 +1,4 @@
-"""The process that serves Prefect's API and UI, on a socket that its parent has opened.
+"""The process that serves Prefect's API and UI and the results, on a socket that its parent has opened.
 
 Usage: python -m ancut_tcga_flows.server_app SOCKET_DESCRIPTOR
 """
@@ -7,14 +7,19 @@ import os
 import socket
 import sys
 import threading
+import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from .addresses import is_loopback
+from .addresses import RESULTS_PATH, is_loopback
 from .prefect_internals import server_application
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
+
+RESULTS_VARIABLE = "ANCUT_TCGA_SERVED_RESULTS"
+_STOP_SECONDS = 7
 
 
 def is_trusted(headers: dict[bytes, bytes], has_password: bool) -> bool:
@@ -50,18 +55,36 @@ def guarded(app: App, has_password: bool) -> App:
     return guard
 
 
+def with_results(app: App, folder: Path, password: str | None) -> App:
+    from .results_site import results_site
+
+    results = results_site(folder, password)
+
+    async def route(scope: Any, receive: Any, send: Any) -> None:
+        is_result = scope["type"] == "http" and f"{scope['path']}/".startswith(RESULTS_PATH)
+        await (results if is_result else app)(scope, receive, send)
+
+    return route
+
+
 def main(descriptor: int) -> None:
     import uvicorn
     from prefect.settings import get_current_settings
 
-    has_password = get_current_settings().server.api.auth_string is not None
-    app = guarded(server_application(), has_password)
+    secret = get_current_settings().server.api.auth_string
+    password = None if secret is None else secret.get_secret_value()
+    app = server_application()
+    if folder := os.environ.get(RESULTS_VARIABLE):
+        app = with_results(app, Path(folder), password)
+    app = guarded(app, has_password=password is not None)
     config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3, interface="asgi3")
     server = uvicorn.Server(config)
 
     def stop_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)  # returns when the parent closes the pipe, or is killed
         server.should_exit = True
+        time.sleep(_STOP_SECONDS)
+        os._exit(1)
 
     threading.Thread(target=stop_with_parent, daemon=True).start()
     server.run([socket.socket(fileno=descriptor)])

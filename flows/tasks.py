@@ -3,17 +3,20 @@
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from prefect import Task, get_client
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
-from prefect.exceptions import TerminationSignal
 from prefect.runtime import flow_run
-from prefect.states import Crashed, Failed, State
+from prefect.states import Failed, State
 
 from ancut_tcga.errors import EXPECTED, describe
+
+from .cancelling import cancellable
+from .form_words import in_form_words
+from .unfinished import close_tasks, responsible_for
 
 Value = TypeVar("Value")
 
@@ -21,9 +24,14 @@ _RECORD_WAIT_SECONDS = 30
 _PAGE = 200
 
 
+def worded(message: str) -> str:
+    """For whoever started this run: at the UI, or at the command line."""
+    return in_form_words(message) if flow_run.deployment_id else message
+
+
 def failed(error: BaseException) -> State:
     """Returning this, rather than raising, keeps the traceback out of the run's log."""
-    return Failed(message=describe(error), data=error)
+    return Failed(message=worded(describe(error)), data=error)
 
 
 class Tasks:
@@ -39,7 +47,7 @@ class Tasks:
             try:
                 return call()
             except EXPECTED as error:
-                return failed(error)
+                return Failed(data=error)  # the flow gives the message, once
 
         self.count += 1
         # Prefect formats a run's name, and refuses these characters in a task's.
@@ -53,14 +61,18 @@ class Tasks:
 
 @contextmanager
 def recorded_tasks() -> Iterator[Tasks]:
-    """Waits, at the end, until the server has every task: records in transit would be lost."""
+    """The body of a flow, which can be cancelled, and counts as crashed if its process is killed.
+
+    At the end, it waits until the server has every task: records in transit would be lost.
+    """
     tasks = Tasks()
-    try:
-        yield tasks
-    except (KeyboardInterrupt, TerminationSignal):
-        tasks.count = 0  # some will never finish
-        raise
-    finally:
+    # `serve` answers for the runs that it starts.
+    with nullcontext() if flow_run.deployment_id else responsible_for(flow_run.id), cancellable():
+        try:
+            yield tasks
+        except Exception:
+            _wait_for_records(tasks.count)
+            raise
         _wait_for_records(tasks.count)
 
 
@@ -76,5 +88,5 @@ def _wait_for_records(count: int) -> None:
             if len(runs) - len(unfinished) >= count or time.monotonic() > deadline:
                 break
             time.sleep(0.1)
-        for run in unfinished:  # it was interrupted, or its worker died and another ran it again
-            client.set_task_run_state(run.id, Crashed(message="The worker was lost."), force=True)
+        if unfinished:  # its worker died, and another ran it again
+            close_tasks(client, flow_run.id)

@@ -18,6 +18,14 @@ FEW_EVENTS = 50
 _ENTRY_COLUMN = "SUBMITTED_TUMOR_DX_DAYS_TO"
 
 
+class TooFewEvents(InputError):
+    """The endpoint cannot carry a Cox screen, though another might."""
+
+    def __init__(self, message: str, events: int = 0) -> None:
+        super().__init__(message)
+        self.events = events
+
+
 def read_survival(
     clinical: Clinical, samples: pd.DataFrame, choice: SurvivalChoice
 ) -> tuple[pd.DataFrame, SurvivalAccount]:
@@ -37,7 +45,7 @@ def read_survival(
                 f"No ID in {pair.table.label} is a sample's or a patient's. Make them match, or "
                 "name its column of IDs with --id-column."
             )
-        raise InputError(
+        raise TooFewEvents(
             f"The endpoint is empty for the whole cohort: no sample has both {pair.time.name} and "
             f"{pair.event.name}. Try another --endpoint, or --screen variance."
         )
@@ -108,8 +116,9 @@ def check_events(survival: pd.DataFrame, account: SurvivalAccount) -> None:
     events = int(survival.event.sum())
     if events < MIN_EVENTS:
         kind = "deaths" if account.endpoint == "OS" else f"in {account.event}"
-        raise InputError(
+        raise TooFewEvents(
             f"{f'Only {events}' if events else 'No'} events ({kind}) among {len(survival)} "
             f"patients; the Cox screen needs {MIN_EVENTS}.\n"
-            "Try another --endpoint (OS, DFS, PFS, DSS), or --screen variance."
+            "Try another --endpoint (OS, DFS, PFS, DSS), or --screen variance.",
+            events,
         )

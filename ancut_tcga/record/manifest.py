@@ -55,6 +55,13 @@ class Model(BaseModel):
     survival_p: float | None
 
 
+class Fallback(BaseModel):
+    """Why the settings are not those that were asked for: overall survival had too few events."""
+
+    events: dict[str, int]  # of each endpoint that was passed over for having too few
+    changes: dict[str, str]  # the settings that were changed, and their new values
+
+
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     method_version: int = METHOD_VERSION
@@ -64,6 +71,7 @@ class Manifest(BaseModel):
     created: str
     key: str
     settings: Settings
+    fallback: Fallback | None = None
     seed: int
     inputs: list[Provenance]
     go_release: str

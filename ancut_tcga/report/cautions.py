@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ..cluster.association import PERMUTATIONS
 from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..cluster.stability import STABLE_FROM
-from ..cohort.survival import FEW_EVENTS
+from ..cohort.survival import FEW_EVENTS, MIN_EVENTS
 from ..formats.source import Provenance
 from ..numeric.multiple_testing import FDR_LEVEL
+from ..record.manifest import Fallback
 from ..record.record import Record
 from .account import Account
 from .earlier_method import earlier_method_cautions
@@ -15,11 +16,14 @@ from .words import counted, listed, permutation_p, rounded_down
 
 SURVIVAL_LEVEL = 0.05
 _CLUSTERS_LISTED = 10
+_ENDPOINTS = {"DFS": "disease-free", "PFS": "progression-free", "DSS": "disease-specific"}
 
 
 def cautions(record: Record) -> list[str]:
     manifest = record.manifest
     found = list(_about_no_grouping(record))
+    if manifest.fallback:
+        found.append(about_fallback(manifest.fallback))
     if manifest.simulated:
         found.append("These data are simulated. They say nothing about any cancer.")
     return [
@@ -48,6 +52,19 @@ def _about_no_grouping(record: Record) -> Iterator[str]:
     yield (
         f"No grouping of these genes is reproducible: {cause}. Try more patients, or other genes "
         f"({other_genes} or --gene-list). --k 2 forces a split, for exploration only."
+    )
+
+
+def about_fallback(fallback: Fallback) -> str:
+    cause = (
+        f"Overall survival has too few deaths for the Cox screen ({fallback.events['OS']}, where "
+        f"{MIN_EVENTS} are needed)"
+    )
+    if endpoint := fallback.changes.get("endpoint"):
+        return f"{cause}, so {_ENDPOINTS[endpoint]} survival ({endpoint}) was used instead."
+    return (
+        f"{cause}, and no other endpoint could be used. So there was no survival screen: the genes "
+        "were chosen by their variance, and say nothing about survival."
     )
 
 

@@ -1,34 +1,32 @@
 """Many cohorts side by side, and their index: the same with Prefect or without."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import psutil
-from joblib import cpu_count
 
-from .. import limits
 from ..errors import InputError, PartlyFailed, describe
 from ..record.record import Record
+from ..report.cautions import about_fallback
 from ..report.index import write_index
 from ..settings import Settings
 from ..sources import tcga
-from ..sources.inputs import RunInputs, cohort_name, run_key
+from ..sources.inputs import cohort_name, run_key
 from ..store.stages import Stages
 from .batch_folder import check_batch_folder, results_in, updated_preservation
-from .job import RESULTS, Job, RunOutcome, perform
+from .job import RESULTS, Job, RunOutcome, perform, would_be_refused
+from .needs import describe_downloads, workers_within
 from .options import BatchOptions, RunOptions
-
-# The peak of the largest TCGA cohort at default settings, with room to spare.
-GB_PER_COHORT = 2.5
-GB_PER_MILLION_GENE_PAIRS = 0.06
 
 # Runs named calls, and gives each one's value or exception.
 RunAll = Callable[[dict[str, Callable[[], Any]]], list[Any]]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,17 +42,32 @@ class Batch:
         check_batch_folder(folder)
         each = [settings.changed(cohort=cohort) for cohort in tcga.expand(cohorts)]
         names = [cohort_name(chosen) for chosen in each]
-        for name, count in Counter(map(str.lower, names)).items():
-            if count > 1:
+        for name, uses in Counter(map(str.lower, names)).items():
+            if uses > 1:
                 raise InputError(f"Two cohorts would share the folder {name}. Rename one.")
         shared = options.model_dump(include={"overwrite", "recompute", "offline"})
+        shared |= {"only_if_changed": True, "fall_back": True}
         jobs = {
-            name: Job.create(
-                chosen, RunOptions(out=str(folder / name), only_if_changed=True, **shared)
-            )
+            name: Job.create(chosen, RunOptions(out=str(folder / name), **shared))
             for name, chosen in zip(names, each, strict=True)
         }
         return cls(jobs, folder)
+
+    @classmethod
+    def in_free_folder(
+        cls, cohorts: list[str], settings: Settings, options: BatchOptions
+    ) -> "Batch":
+        """By default in the first of batch, batch-2, ... where it would replace no result."""
+        batch = cls.create(cohorts, settings, options)
+        numbered = (RESULTS / f"batch-{number}" for number in count(2))
+        while not options.out and any(map(would_be_refused, batch.jobs.values())):
+            elsewhere = options.model_copy(update={"out": str(next(numbered))})
+            batch = cls.create(cohorts, settings, elsewhere)
+        return batch
+
+    def workers_within(self, memory_gb: float) -> int:
+        job = next(iter(self.jobs.values()))
+        return workers_within(memory_gb, job.settings, job.sites)
 
 
 @dataclass(frozen=True)
@@ -64,9 +77,13 @@ class BatchOutcome:
     index: Path | None  # None if every cohort failed, which changes nothing
 
     @property
+    def states(self) -> dict[str, str]:
+        failed = {name: f"failed. {message}" for name, message in self.failures.items()}
+        return {name: _state(outcome) for name, outcome in self.done.items()} | failed
+
+    @property
     def text(self) -> str:
-        lines = [f"{name}: {_state(outcome)}" for name, outcome in self.done.items()]
-        lines += [f"{name}: failed. {message}" for name, message in self.failures.items()]
+        lines = [f"{name}: {state}" for name, state in self.states.items()]
         if self.index:
             lines.append(f"Index: {self.index}")
         return "\n".join(lines)
@@ -82,10 +99,14 @@ def _state(outcome: RunOutcome) -> str:
     state = "done" if outcome.computed else "kept the earlier result"
     if outcome.site_down:
         state += ", but a site is down, so it may be out of date"
-    return f"{state}. {outcome.redrawing}" if outcome.redrawing else state
+    notes = [outcome.redrawing, outcome.fallback and about_fallback(outcome.fallback)]
+    return f"{state}. {' '.join(filter(None, notes))}" if any(notes) else state
 
 
 def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
+    jobs = list(batch.jobs.values())
+    if downloads := describe_downloads([job.settings for job in jobs], jobs[0].sites):
+        log.info("%s", downloads)
     analyses = {name: partial(perform, job) for name, job in batch.jobs.items()}
     done, failures = _run_each("Analyse", analyses, run_all)
     if not done:
@@ -95,7 +116,7 @@ def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
     results = {name: stored[name] for name in [*batch.jobs, *stored] if name in stored}
     clusters = _members(results)
     comparisons = {
-        name: partial(measure_preservation, batch.jobs[name], outcome.sources, clusters)
+        name: partial(measure_preservation, batch.jobs[name], outcome, clusters)
         for name, outcome in done.items()
     }
     measured, not_compared = _run_each("Compare in", comparisons, run_all)
@@ -132,29 +153,19 @@ def _members(results: dict[str, Record]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def measure_preservation(job: Job, sources: RunInputs, clusters: pd.DataFrame) -> pd.DataFrame:
+def measure_preservation(job: Job, outcome: RunOutcome, clusters: pd.DataFrame) -> pd.DataFrame:
     """How every cohort's clusters hold in this job's cohort."""
+    settings, sources = job.settings_after(outcome.fallback), outcome.sources
 
     def measure(key: str, clusters: pd.DataFrame) -> pd.DataFrame:
         from ..analysis import prepare_cohort
         from ..describe.preservation import preservation
 
         # With --recompute, the analysis has just made these stages afresh.
-        expression = prepare_cohort(job.settings, sources, Stages(job.sites.cache)).expression
-        return preservation(expression.values, clusters, job.settings.seed)
+        expression = prepare_cohort(settings, sources, Stages(job.sites.cache)).expression
+        return preservation(expression.values, clusters, settings.seed)
 
     run = Stages(job.sites.cache, reuse=not job.recompute)
     # The key stands in for the expression matrix, which is slow to prepare.
-    key = run_key(job.settings, sources)
+    key = run_key(settings, sources)
     return run("Measure preservation", measure, key=key, clusters=clusters)
-
-
-def workers_within(memory_gb: float, settings: Settings) -> int:
-    """How many cohorts fit at once; a budget of 0 stands for the memory that is free now."""
-    genes = limits.GENES_IN_PAIRS if settings.takes_every_gene else settings.top_genes
-    paired = min(genes, limits.LANDMARKS if settings.resolved().scales else limits.GENES_IN_PAIRS)
-    needed = GB_PER_COHORT + GB_PER_MILLION_GENE_PAIRS * max(0, paired**2 / 1e6 - 1)
-    if 0 < memory_gb < needed:
-        raise InputError(f"--memory must be at least {needed:.1f} GB, what one cohort may need.")
-    budget = memory_gb or psutil.virtual_memory().available / 1e9
-    return max(1, min(cpu_count(), int(budget / needed)))

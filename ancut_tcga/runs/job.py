@@ -4,16 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..cohort.survival import TooFewEvents
 from ..errors import EXPECTED, InputError, describe
 from ..record.folder import check_destination, read_manifest, timestamped
+from ..record.manifest import Fallback, Manifest
 from ..record.record import Record, read_record
 from ..report.cautions import unreachable
 from ..report.findings import summary_lines
 from ..settings import Settings
-from ..sources.inputs import RunInputs, cohort_name, download, run_key
+from ..sources.inputs import RunInputs, cohort_name, download, fetch_sources, run_key
 from ..sources.sites import Sites
 from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
+from .fallback import choose_fallback
 from .options import RunOptions
 
 RESULTS = Path("results")
@@ -30,6 +33,7 @@ class Job:
     overwrite: bool = False
     recompute: bool = False
     only_if_changed: bool = False
+    falls_back: bool = False
 
     @classmethod
     def create(cls, settings: Settings, options: RunOptions) -> "Job":
@@ -42,7 +46,17 @@ class Job:
             overwrite=options.overwrite,
             recompute=options.recompute,
             only_if_changed=options.only_if_changed,
+            falls_back=options.fall_back and settings.leaves_survival_open,
         )
+
+    def settings_after(self, fallback: Fallback | None) -> Settings:
+        """Those that this job would end up with, on inputs that led to that fallback before."""
+        if self.falls_back and fallback:
+            return self.settings.changed(**fallback.changes)
+        return self.settings
+
+    def would_repeat(self, earlier: Manifest, sources: RunInputs) -> bool:
+        return earlier.key == run_key(self.settings_after(earlier.fallback), sources)
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,7 @@ class RunOutcome:
     computed: bool = True
     changes: list[str] = field(default_factory=list)
     redrawing: str = ""  # how it went, if a kept result's report was out of date
+    fallback: Fallback | None = None
 
     @property
     def site_down(self) -> bool:
@@ -83,7 +98,7 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     if job.out and not earlier:
         check_destination(job.out, job.overwrite)
     sources = download(job.settings, job.sites, run)
-    same = earlier and earlier.record.manifest.key == run_key(job.settings, sources)
+    same = earlier and job.would_repeat(earlier.record.manifest, sources)
     if earlier and same and not job.recompute:
         return _keep(earlier, sources, run)
     if job.out and earlier and not job.overwrite:
@@ -95,17 +110,52 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     folder = job.out or timestamped(job.history)
     check_destination(folder, job.overwrite, [source.provenance() for source in sources.all()])
 
-    from ..analysis import analyze_sources
     from ..report.saving import save_result
     from .changes import describe_changes
 
-    result = analyze_sources(job.settings, sources, run)
+    result = _analyze(job, sources, run)
     changes = describe_changes(earlier.record, result) if earlier else []
     result.manifest.changes = changes
     run.always(
         "Write the result", save_result, record=result, folder=folder, overwrite=job.overwrite
     )
-    return RunOutcome(folder, sources, summary_lines(result), changes=changes)
+    return RunOutcome(
+        folder, sources, summary_lines(result), changes=changes, fallback=result.manifest.fallback
+    )
+
+
+def would_be_refused(job: Job) -> bool:
+    """Whether its folder holds a result that it can neither keep nor replace."""
+    if job.overwrite or not job.out:
+        return False
+    with suppress(*EXPECTED):  # the run itself will report that
+        earlier = read_manifest(job.out)
+        if job.recompute or earlier.settings != job.settings_after(earlier.fallback):
+            return True
+        return not job.would_repeat(earlier, fetch_sources(job.settings, job.sites))
+    return False
+
+
+def _analyze(job: Job, sources: RunInputs, run: Stages) -> Record:
+    from ..analysis import analyze_sources
+
+    try:
+        return analyze_sources(job.settings, sources, run)
+    except TooFewEvents as error:
+        if not job.falls_back:
+            raise
+        deaths = error.events
+    fallback = run.always(
+        "Choose another endpoint",
+        choose_fallback,
+        settings=job.settings,
+        sources=sources,
+        cache=run.cache,
+        deaths=deaths,
+    )
+    result = analyze_sources(job.settings_after(fallback), sources, run)
+    result.manifest.fallback = fallback
+    return result
 
 
 def _earlier_result(job: Job) -> _Earlier | None:
@@ -114,7 +164,7 @@ def _earlier_result(job: Job) -> _Earlier | None:
     for folder in [job.out] if job.out else job.history.glob("[!.]*"):
         with suppress(InputError):
             manifest = read_manifest(folder)
-            same_settings = manifest.settings == job.settings
+            same_settings = manifest.settings == job.settings_after(manifest.fallback)
             ranked.append((same_settings, manifest.created, folder))
     for *_, folder in sorted(ranked, reverse=True):
         with suppress(InputError):
@@ -127,7 +177,14 @@ def _keep(earlier: _Earlier, sources: RunInputs, run: Stages) -> RunOutcome:
     if not earlier.report_is_current:
         redrawing = run.always("Redraw the report", _redraw, folder=earlier.folder)
     lines = _nothing_new(earlier.record, sources)
-    return RunOutcome(earlier.folder, sources, lines, computed=False, redrawing=redrawing)
+    return RunOutcome(
+        earlier.folder,
+        sources,
+        lines,
+        computed=False,
+        redrawing=redrawing,
+        fallback=earlier.record.manifest.fallback,
+    )
 
 
 def _redraw(folder: Path) -> str:

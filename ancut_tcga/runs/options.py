@@ -26,6 +26,11 @@ class RunOptions(_CohortOptions):
         default=False,
         description="Point to the last result if nothing has changed; otherwise say what did.",
     )
+    fall_back: bool = Field(
+        default=False,
+        description="With too few deaths, use the next endpoint or else the variance screen, "
+        "as batches and schedules do. Not if you have chosen the endpoint or the screen.",
+    )
 
 
 class BatchOptions(_CohortOptions):

@@ -18,7 +18,12 @@ from .options import RunOptions
 def rerun(folder: Path, options: RunOptions, launch: Callable[[Settings, RunOptions], str]) -> str:
     """What to print. If the code has changed since, that includes how the two results differ."""
     before = read_record(folder)
-    job = Job.create(before.settings, options)
+    settings = before.settings
+    if before.manifest.fallback:  # it falls back again, so that the new report says so too
+        asked = settings.model_dump(exclude={"endpoint", "screen"})
+        settings = Settings().changed(**asked)
+        options = options.model_copy(update={"fall_back": True})
+    job = Job.create(settings, options)
     _check_same_inputs(job, before.manifest, folder)
     if before.manifest.code_version == code_version():
         return launch(job.settings, options)

@@ -1,7 +1,8 @@
 """Calls in processes of their own, which end when their parent does, however it ends.
 
 A worker reads its call from standard input, and stops when that pipe closes. The parent closes it
-to interrupt the worker, and the system closes it if the parent is killed.
+to interrupt the worker, and the system closes it if the parent is killed. On standard output, the
+worker sends its log records as they come, and then its answer.
 """
 
 import logging
@@ -14,16 +15,29 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import IO, Any, Self
 
 from ..errors import ExpectedError
-from ..store.progress import NO_DISPLAY
+from ..store.progress import DETAIL, NO_DISPLAY, counted_off, progress
 
-_CLEAN_UP_SECONDS = 5
+CLEAN_UP_SECONDS = 4
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Line:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class _Answer:
+    value: Any = None
+    error: Exception | None = None
 
 
 class Workers:
@@ -32,11 +46,12 @@ class Workers:
     Leaving the `with` block stops the calls that are running, and starts no other.
     """
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, environment: dict[str, str] | None = None) -> None:
         from joblib import cpu_count
 
         self.count = count
         self._environment = os.environ | {
+            **(environment or {}),
             **NO_DISPLAY,
             "LOKY_MAX_CPU_COUNT": str(math.ceil(cpu_count() / count)),
             "PYTHONPATH": os.pathsep.join(sys.path),
@@ -64,8 +79,15 @@ class Workers:
         with suppress(BrokenPipeError, ValueError):  # it has died or been stopped already
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-        with process.stdout:
-            answer = process.stdout.read()
+        answer = None
+        with process.stdout, progress(name) as bar:
+            for message in _messages(process.stdout):
+                if isinstance(message, _Answer):
+                    answer = message
+                    continue
+                bar.note = message.text
+                if message.level > logging.DEBUG:
+                    log.log(message.level, "%s: %s", name, message.text, extra=DETAIL)
         process.wait()
         _close(process.stdin)
         if self._stopped:
@@ -75,18 +97,17 @@ class Workers:
                 f"Its process ended with status {process.returncode}. If memory ran out, "
                 "lower --memory so that fewer cohorts run at once."
             )
-        value, error = pickle.loads(answer)
-        if error:
-            raise error
+        if answer.error:
+            raise answer.error
         log.info("%s: done", name)
-        return value
+        return answer.value
 
     def run_all(self, calls: dict[str, Callable[[], Any]]) -> list[Any]:
         """Each call's value or exception."""
         threads = ThreadPoolExecutor(self.count)
         try:
             futures = [threads.submit(self.run, name, call) for name, call in calls.items()]
-            return [future.exception() or future.result() for future in futures]
+            return [x.exception() or x.result() for x in counted_off(futures, "Cohorts")]
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
@@ -95,7 +116,7 @@ class Workers:
             if self._stopped:
                 raise ExpectedError("The batch was stopped.")
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-c", f"from {__name__} import work; work()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=self._environment,
@@ -110,24 +131,49 @@ def _close(pipe: IO[bytes] | None) -> None:
             pipe.close()
 
 
-def _work() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops us
+def _messages(pipe: IO[bytes]) -> Iterator[_Line | _Answer]:
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
+
+
+class _Sender(logging.Handler):
+    def __init__(self, pipe: IO[bytes]) -> None:
+        super().__init__()
+        self._pipe = pipe
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send(_Line(record.levelno, record.getMessage()))
+
+    def send(self, message: _Line | _Answer) -> None:
+        with suppress(BrokenPipeError):
+            self._pipe.write(pickle.dumps(message))
+            self._pipe.flush()
+
+
+def work() -> None:
+    """The worker's side."""
+    for number in (signal.SIGINT, signal.SIGHUP):  # they reach the parent too, which stops us
+        signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _exit_cleanly)
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    sender = _Sender(os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not spoil the answer
     try:
         request = pickle.load(sys.stdin.buffer)
     except (EOFError, pickle.UnpicklingError):
         return
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    answer: tuple[Any, Exception | None]
+    logger = logging.getLogger("ancut_tcga")
+    logger.addHandler(sender)
+    logger.setLevel(logging.DEBUG)
+    logger.propagate = False
     try:
-        answer = pickle.loads(request)(), None  # unpickling does the slow imports
+        answer = _Answer(pickle.loads(request)())  # unpickling does the slow imports
     except Exception as error:
         error.add_note(traceback.format_exc())
-        answer = None, error
-    with suppress(BrokenPipeError), answers:
-        pickle.dump(answer, answers)
+        answer = _Answer(error=error)
+    logger.removeHandler(sender)
+    sender.send(answer)
 
 
 def _exit_cleanly(number: int, _: object) -> None:
@@ -138,9 +184,5 @@ def _exit_cleanly(number: int, _: object) -> None:
 def _stop_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(_CLEAN_UP_SECONDS)
+    time.sleep(CLEAN_UP_SECONDS)
     os._exit(1)  # a compiled kernel does not notice signals
-
-
-if __name__ == "__main__":
-    _work()

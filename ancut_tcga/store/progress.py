@@ -5,16 +5,20 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
+Item = TypeVar("Item")
+
 # The environment of a child process, which must not draw over its parent's display.
 NO_DISPLAY = {"TERM": "dumb"}
+# Marks a log line that the display makes needless in a terminal.
+DETAIL = {"detail": True}
 _LOG_EVERY_SECONDS = 5
 log = logging.getLogger(__name__)
 
@@ -55,6 +59,14 @@ def progress(name: str, total: int = 0, *, done: int = 0, in_bytes: bool = False
         yield bar
     finally:
         _display.remove(row)
+
+
+def counted_off(items: Sequence[Item], name: str) -> Iterator[Item]:
+    """Each item in turn, under a row that counts those that have been dealt with."""
+    with progress(name, len(items)) as bar:
+        for item in items:
+            yield item
+            bar.advance()
 
 
 def in_terminal() -> bool:

@@ -52,6 +52,7 @@ class Stages:
 
         def timed() -> Value:
             start = time.perf_counter()
+            log.debug("%s", name)
             with progress(name):
                 value = function(**inputs)
             self.timings[name] = round(time.perf_counter() - start, 3)
