@@ -14,6 +14,7 @@ from prefect.runtime import flow_run
 
 from ancut_tcga.runs.workers import CLEAN_UP_SECONDS
 
+from .prefect_internals import is_deployment_run
 from .unfinished import close
 
 _POLL_SECONDS = 1
@@ -22,7 +23,7 @@ _POLL_SECONDS = 1
 @contextmanager
 def cancellable() -> Iterator[None]:
     """Interrupts the block, and raises Prefect's `Abort`, once the run is cancelled or deleted."""
-    run_id, has_own_process = flow_run.id, bool(flow_run.deployment_id)
+    run_id, has_own_process = flow_run.id, is_deployment_run()
     cancelled, finished = threading.Event(), threading.Event()
 
     def watch() -> None:

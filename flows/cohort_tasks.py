@@ -12,7 +12,7 @@ from ancut_tcga.runs.batch import RunAll
 from ancut_tcga.runs.workers import Workers
 from ancut_tcga.store.progress import counted_off
 
-from .tasks import Tasks
+from .tasks import Tasks, value_of
 
 _CONNECT_SECONDS = 30
 
@@ -60,6 +60,6 @@ def _run_all(tasks: Tasks, runner: Any, calls: dict[str, Callable[[], Any]]) -> 
 
 def _answer(future: Any) -> Any:
     try:
-        return future.result()
+        return value_of(future)
     except Exception as error:  # one cohort's failure, of any kind, must not cost the others
         return error

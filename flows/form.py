@@ -12,8 +12,8 @@ from ancut_tcga.sources import tcga
 _USUAL = ("cohort", "expression", "k", "top_genes", "regulators", "screen", "endpoint", "preset")
 _GROUPS = {
     "samples": (
-        "Which samples to use.",
-        ("family", "sample_types", "where", "clinical", "type_column"),
+        "What is known of the samples, and which of them to use.",
+        ("clinical", "family", "sample_types", "where", "type_column"),
     ),
     "genes": (
         "Which genes to cluster, and how to prepare them.",
@@ -85,11 +85,19 @@ def form_schema(without: Collection[str] = ()) -> dict[str, Any]:
         group: _group(group, about, {name: fields[name] for name in names})
         for group, (about, names) in _GROUPS.items()
     }
-    # The UI does not draw these. What it leaves out can only be given empty.
-    direct = {f"^{name}$": plain[name] for name in plain if name not in _USUAL}
-    direct |= {f"^{name}$": {"const": ""} for name in without}
     about = "What to analyse. The first few fields are all that most runs need."
-    return _group("settings", about, shown) | {"patternProperties": direct}
+    schema = _group("settings", about, shown)
+    # The UI does not draw these.
+    schema["patternProperties"] = {f"^{x}$": plain[x] for x in plain if x not in shown}
+    if "cohort" in without:
+        schema["patternProperties"]["^cohort$"] = {"const": ""}
+    elif "expression" in without:  # a matrix must not be merged with the cohort that is filled in
+        schema |= {"if": _empty("expression"), "else": _empty("cohort")}
+    return schema
+
+
+def _empty(name: str) -> dict[str, Any]:
+    return {"properties": {name: {"const": ""}}}
 
 
 def label(name: str) -> str:

@@ -18,6 +18,7 @@ from ancut_tcga.settings import Settings
 from . import artifacts
 from .cohort_tasks import on_dask, on_this_machine
 from .form import settings_from, tcga_codes
+from .prefect_internals import is_deployment_run
 from .run_names import name_of_this_run
 from .tasks import failed, recorded_tasks, worded
 
@@ -58,7 +59,7 @@ def batch_flow(
     with recorded_tasks() as run:
         try:
             # Someone at the form has no folders to choose from.
-            plan = Batch.in_free_folder if flow_run.deployment_id else Batch.create
+            plan = Batch.in_free_folder if is_deployment_run() else Batch.create
             batch = plan(cohorts, settings_from(settings), options)
             if options.dask:
                 place = on_dask(run, options.dask)

@@ -45,6 +45,14 @@ def execute_flow_run(run_id: UUID) -> None:
         run_flow(load_flow(run), flow_run=run, return_type="state")
 
 
+def is_deployment_run() -> bool:
+    """Whether this code runs for a form or a schedule. `prefect.runtime` would ask the server."""
+    from prefect.context import FlowRunContext
+
+    context = FlowRunContext.get()
+    return bool(context and context.flow_run and context.flow_run.deployment_id)
+
+
 def api_log_handler(logger: logging.Logger) -> logging.Handler:
     """What sends the logger's lines to the UI. A Dask worker's logger lacks one at first."""
     from prefect.logging.handlers import APILogHandler
@@ -59,7 +67,8 @@ def is_random_name(name: str) -> bool:
     from coolname.data import config
 
     def words(kind: str) -> set[str]:
-        return {word for part in config[kind]["lists"] for word in config[part]["words"]}
+        lists: Any = config
+        return {word for part in lists[kind]["lists"] for word in lists[part]["words"]}
 
     first, _, second = name.partition("-")
     if first in _FORM_ADJECTIVES:

@@ -1,4 +1,4 @@
-"""The process that serves Prefect's API and UI and the results, on a socket that its parent has opened.
+"""Serves Prefect's API and UI, and the results, on a socket that its parent process has opened.
 
 Usage: python -m ancut_tcga_flows.server_app SOCKET_DESCRIPTOR
 """

@@ -16,6 +16,7 @@ from ancut_tcga.errors import EXPECTED, describe
 
 from .cancelling import cancellable
 from .form_words import in_form_words
+from .prefect_internals import is_deployment_run
 from .unfinished import close_tasks, responsible_for
 
 Value = TypeVar("Value")
@@ -26,12 +27,27 @@ _PAGE = 200
 
 def worded(message: str) -> str:
     """For whoever started this run: at the UI, or at the command line."""
-    return in_form_words(message) if flow_run.deployment_id else message
+    return in_form_words(message) if is_deployment_run() else message
 
 
 def failed(error: BaseException) -> State:
     """Returning this, rather than raising, keeps the traceback out of the run's log."""
     return Failed(message=worded(describe(error)), data=error)
+
+
+class _StageFailed(Exception):
+    """Carries an error out of its task unseen: Prefect would log it, and the flow says it once."""
+
+    def __repr__(self) -> str:
+        return "see the run's last line"
+
+
+def value_of(task_run: Any) -> Any:
+    """What a task's state or future holds: its call's value, or else its call's error, raised."""
+    try:
+        return task_run.result()
+    except _StageFailed as failure:
+        raise failure.args[0] from None
 
 
 class Tasks:
@@ -47,7 +63,7 @@ class Tasks:
             try:
                 return call()
             except EXPECTED as error:
-                return Failed(data=error)  # the flow gives the message, once
+                return Failed(data=_StageFailed(error))
 
         self.count += 1
         # Prefect formats a run's name, and refuses these characters in a task's.
@@ -56,7 +72,7 @@ class Tasks:
         return Task(stage, plain, task_run_name=plain, cache_policy=NO_CACHE, persist_result=False)
 
     def __call__(self, name: str, function: Callable[..., Value], /, **inputs: Any) -> Value:
-        return self.make(name, lambda: function(**inputs))(return_state=True).result()
+        return value_of(self.make(name, lambda: function(**inputs))(return_state=True))
 
 
 @contextmanager
@@ -67,7 +83,7 @@ def recorded_tasks() -> Iterator[Tasks]:
     """
     tasks = Tasks()
     # `serve` answers for the runs that it starts.
-    with nullcontext() if flow_run.deployment_id else responsible_for(flow_run.id), cancellable():
+    with nullcontext() if is_deployment_run() else responsible_for(flow_run.id), cancellable():
         try:
             yield tasks
         except Exception:

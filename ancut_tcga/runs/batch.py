@@ -99,7 +99,7 @@ def _state(outcome: RunOutcome) -> str:
     state = "done" if outcome.computed else "kept the earlier result"
     if outcome.site_down:
         state += ", but a site is down, so it may be out of date"
-    notes = [outcome.redrawing, outcome.fallback and about_fallback(outcome.fallback)]
+    notes = [outcome.redrawing, about_fallback(outcome.fallback) if outcome.fallback else ""]
     return f"{state}. {' '.join(filter(None, notes))}" if any(notes) else state
 
 
