@@ -8,7 +8,8 @@ import pandas as pd
 from ..errors import InputError
 from ..settings import Settings
 from ..sources import tcga
-from ..study.accounts import AttributeAccount, Kind, SurvivalAccount
+from ..study.accounts import AttributeAccount, CarrierAccount, Kind, SurvivalAccount
+from ..study.sample_ids import is_uuid
 from ..study.sample_types import NORMAL
 from ..study.study import Study
 from .attributes import (
@@ -18,8 +19,10 @@ from .attributes import (
     failed_filters,
     read_attributes,
 )
+from .carriers import count_carriers
 from .losses import check_losses
 from .reasons import Code, LeftOut
+from .regulators import first_copy_number
 from .roster import ABSENT, CONFLICTING, Roster, build_roster
 from .survival import check_events, leave_out_unusable, read_survival
 from .survival_columns import SurvivalChoice
@@ -65,6 +68,7 @@ class MergeAccount:
     attributes: list[AttributeAccount]
     type_columns: list[str]
     matched: dict[str, int]  # by regulator, its samples that have expression
+    carriers: dict[str, CarrierAccount]  # by 0/1 assay
 
 
 @dataclass(frozen=True)
@@ -137,10 +141,13 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
         check_events(survival, outcome)
     table = samples.assign(used=used, reason=left_out.reasons, code=left_out.codes)
     present = rows != ABSENT
+    expression = merged.pop("expression")
+    kinds = {name: assay.kind for name, assay in study.regulators.items()}
+    copy_number = first_copy_number(merged, kinds)
     return Cohort(
-        expression=merged.pop("expression"),
+        expression=expression,
         regulators=merged,
-        kinds={name: assay.kind for name, assay in study.regulators.items()},
+        kinds=kinds,
         survival=survival,
         covariates=design_matrix(covariates[used]),
         to_remove=design_matrix(to_remove[used]),
@@ -160,6 +167,11 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
             + describe_attributes(clinical, to_remove[used], "regress_out"),
             type_columns=roster.type_columns,
             matched={name: int((present[name] & present.expression).sum()) for name in merged},
+            carriers={
+                name: count_carriers(name, calls, copy_number)
+                for name, calls in merged.items()
+                if kinds[name] == "0/1"
+            },
         ),
     )
 
@@ -216,7 +228,9 @@ def _check_overlap(study: Study, roster: Roster, criteria: Criteria) -> None:
 
     for name, assay in study.regulators.items():
         if not (present[name] & present.expression).any():
-            raise refuse(name, assay.values.index[0])
+            example = assay.values.index[0]
+            mend = ": GDC names aliquots by UUID, and its metadata give each one's barcode"
+            raise refuse(name, example, mend if is_uuid(example) else "")
     clinical = study.clinical
     covered = clinical.covers(roster.samples) & present.expression
     if clinical.tables and (clinical.own or criteria.need_clinical) and not covered.any():

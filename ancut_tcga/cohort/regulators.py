@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..numeric.columns import residuals, standardize
 from ..numeric.threads import serial_blas
 from ..study.study import Kind
+from .carriers import has_enough_carriers
 from .impute import fill_with_means, impute
 
 MAX_OTHER_FEATURES = 2000
@@ -59,12 +60,15 @@ def build_matrices(
     features: list[tuple[str, Kind, str]] = []
     for name, assay in assays.items():
         values = assay.to_numpy()
-        columns = _useful_columns(assay, expression.columns)
+        is_calls = kinds[name] == "0/1"
+        columns = _commonest(values) if is_calls else _useful_columns(assay, expression.columns)
         if not len(columns):
             raise InputError(f"No {name} feature varies between the samples. Leave {name} out.")
         imputed[name] = int(np.isnan(values[:, columns]).sum())
-        # Finding neighbours for every gene would take time in the square of their number.
-        parts.append(fill_with_means(values[:, columns]) if own_only else impute(values, columns))
+        # Finding neighbours for every gene would take time in the square of their number, and one
+        # gene's mutations say nothing of another's.
+        by_means = own_only or is_calls
+        parts.append(fill_with_means(values[:, columns]) if by_means else impute(values, columns))
         _check_not_a_copy(name, pd.DataFrame(parts[-1], columns=assay.columns[columns]), expression)
         features += [(name, kinds[name], feature) for feature in assay.columns[columns]]
     y, x = (residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
@@ -96,10 +100,18 @@ def _useful_columns(assay: pd.DataFrame, genes: pd.Index) -> np.ndarray:
     columns = own[own >= 0] if gene_level else np.arange(assay.shape[1])
     values = assay.to_numpy()[:, columns]
     varies = np.fmax.reduce(values) > np.fmin.reduce(values)
-    if gene_level:
-        return columns[varies]
-    order = np.argsort(-np.nanvar(values[:, varies], axis=0), kind="stable")
-    return np.sort(columns[varies][order[:MAX_OTHER_FEATURES]])
+    return columns[varies] if gene_level else _most_variable(assay.to_numpy(), columns[varies])
+
+
+def _commonest(calls: np.ndarray) -> np.ndarray:
+    """A driver acts on other genes, so it counts whether or not it is clustered itself."""
+    return _most_variable(calls, np.flatnonzero(has_enough_carriers(calls)))
+
+
+def _most_variable(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    # Rounded, so that the order of the samples does not break ties.
+    variances = np.nanvar(values[:, columns], axis=0).astype(np.float32)
+    return np.sort(columns[np.argsort(-variances, kind="stable")[:MAX_OTHER_FEATURES]])
 
 
 def _check_not_a_copy(name: str, assay: pd.DataFrame, expression: pd.DataFrame) -> None:

@@ -1,6 +1,7 @@
 """Each cluster's associated regulators: from the whole of each assay, and each given the others."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..numeric.multiple_testing import FDR_LEVEL
 from ..numeric.threads import serial_blas, thread_map
 from ..study.genome import parse_locations
 from ..study.study import Kind
+from .carriers import Calls
 from .copy_number import genome_candidates
 from .forward_selection import Candidates, Effects, select
 
@@ -61,24 +63,24 @@ def _of_assay(
     locations: pd.Series,
     families: int,
 ) -> Iterator[Region]:
-    values, features = (
-        fill_with_means(assay.to_numpy(np.float32, copy=True)),
-        assay.columns.to_numpy(),
-    )
-    if kind == "copy number":
-        places = parse_locations(locations.reindex(features))
-        autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
-        if not autosomal.any():
-            return
-        features = features[autosomal]
-        genome = genome_candidates(values[:, autosomal], places[autosomal].reset_index(drop=True))
-        candidates, places = genome.candidates, genome.places
+    features, places = assay.columns.to_numpy(), None
+    if kind == "0/1":
+        calls = Calls.of(assay)
+        features, candidates, choose = calls.genes, calls.candidates, calls.select
     else:
-        tests = np.full(len(features), len(features))
-        candidates, places = Candidates(standardize(values), tests), None
-    selections = thread_map(
-        lambda score: select(candidates, score, covariates, FDR_LEVEL / families), scores.T
-    )
+        values = fill_with_means(assay.to_numpy(np.float32, copy=True))
+        if kind == "copy number":
+            places = parse_locations(locations.reindex(features))
+            autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
+            if not autosomal.any():
+                return
+            features, places = features[autosomal], places[autosomal].reset_index(drop=True)
+            genome = genome_candidates(values[:, autosomal], places)
+            candidates, places = genome.candidates, genome.places
+        else:
+            candidates = Candidates(standardize(values), np.full(len(features), len(features)))
+        choose = partial(select, candidates)
+    selections = thread_map(lambda score: choose(score, covariates, FDR_LEVEL / families), scores.T)
     for cluster, selection in enumerate(selections, start=1):
         for chosen, found in selection.items():
             if places is not None and places.chromosome[chosen]:

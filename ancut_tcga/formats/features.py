@@ -12,7 +12,7 @@ from ..study.gene_names import GeneNames, is_gene_id, label_parts, looks_like_da
 from .gene_columns import GeneColumns, Labels
 from .headings import is_about_patients, is_summary
 
-_MIN_RECOGNIZED = 0.25
+MIN_RECOGNIZED = 0.25
 # miRNAs and antibodies have gene aliases, but are known, and told apart, by their own names.
 _OWN_NAME = re.compile(r"(?i)hsa-|.*\|\w+_p[STY]\d")
 _MOUSE_STYLE = re.compile(r"[A-Z][0-9]*[a-z][a-z0-9]*\b")
@@ -42,7 +42,7 @@ def name_features(
             measured[at] = labels
     unknown = [labels[0] for at, labels in measured.items() if not matches[at][0]]
     recognized = 1 - len(unknown) / len(measured) if measured else 0.0
-    if not measured or (kind == "expression" and recognized < _MIN_RECOGNIZED):
+    if not measured or (kind == "expression" and recognized < MIN_RECOGNIZED):
         if any(map(is_about_patients, ignored)):
             raise InputError(f"{label} holds clinical data, not genes. Pass it with --clinical.")
         raise InputError(

@@ -12,7 +12,7 @@ from .headings import is_summary, is_unnamed, names_genes
 from .other_kinds import check_is_table
 from .source import InputFile
 from .streams import check_is_data, read_bytes
-from .tables import read_table, workbook_as_text
+from .tables import PARQUET, WORKBOOK, read_table, workbook_as_text
 
 
 def read_gene_list(source: InputFile, names: GeneNames) -> list[str]:
@@ -28,9 +28,9 @@ def _read_labels(source: InputFile, names: GeneNames) -> list[str]:
     content = read_bytes(source.path, source.label)
     check_is_data(content, source.label)
     check_is_table(content, source.label)
-    if content.startswith(b"PAR1"):
+    if content.startswith(PARQUET):
         return _gene_column(read_table(content, source.label, min_columns=1), names)
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(WORKBOOK):
         content = workbook_as_text(content, source.label, min_columns=1)
     try:
         lines = content.decode("utf-8-sig").splitlines()

@@ -47,6 +47,14 @@ class Grid:
             more_headers=[*self.more_headers, *map(self.row, range(count))],
         )
 
+    def without_comments(self) -> "Grid":
+        """A spreadsheet gives a comment among the rows as many cells as they have."""
+        is_data = pc.invert(pc.starts_with(self.strings(0), "#"))
+        if pc.all(is_data).as_py():
+            return self
+        columns = [cells.filter(is_data) for cells in self.columns]
+        return replace(self, columns=columns, rows=self.rows[np.asarray(is_data)])
+
     def transposed(self) -> "Grid":
         """The first column becomes the header."""
         check_shape(len(self.header), len(self.rows), self.label)

@@ -1,6 +1,7 @@
 """What headings usually mean. They suggest and break ties; the values decide."""
 
 import re
+from collections.abc import Iterable
 
 from ..study.cells import field_name, simplified, words_of
 
@@ -18,6 +19,12 @@ PATIENT_HEADINGS = (
     *("BCRPATIENTBARCODE", "PATIENT", "PATIENTID", "PATIENTIDENTIFIER", "CASESUBMITTERID"),
     *("SUBMITTERID", "CASEID", "SUBJECT", "SUBJECTID", "PARTICIPANT", "PARTICIPANTID"),
     *("DONOR", "DONORID"),
+)
+# Of a table with many rows for each sample. The best first.
+SAMPLE_HEADINGS = (
+    *("TUMOU?RSAMPLE(BARCODE|ID)?", "SAMPLE(ID|NAME|BARCODE)?"),
+    *PATIENT_HEADINGS,
+    "ID",
 )
 # What R, pandas and spreadsheets call a column of row names.
 _UNNAMED = re.compile(r"(?i)|x|#|nr?o?\.?|unnamed: ?\d+|\.\.\.\d+|index|row([._ ]?(names?|id))?")
@@ -42,6 +49,16 @@ _ABOUT_PATIENTS = {
 }
 
 _MEASURES = {"COUNT", "COUNTS", "FPKM", "RPKM", "TPM", "CPM", "PVAL"}
+
+
+def first_headed(header: list[str], patterns: Iterable[str]) -> int | None:
+    """The column whose simplified heading fits the earliest of the patterns."""
+    headings = list(map(simplified, header))
+    for fits in (re.compile(pattern).fullmatch for pattern in patterns):
+        for at, heading in enumerate(headings):
+            if fits(heading):
+                return at
+    return None
 
 
 def names_genes(heading: str) -> bool:

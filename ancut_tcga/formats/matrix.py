@@ -130,5 +130,21 @@ def _check_samples(samples: list[str], label: str) -> None:
             f"{label} holds {'one sample' if samples else 'no samples'}. "
             "Pass one table of genes by samples."
         )
-    if len(samples) > limits.SAMPLES:
+    _check_sample_limit(len(samples), label)
+
+
+def check_long_form_size(samples: int, genes: int, label: str) -> None:
+    """Before segments or mutations are spread into samples x genes."""
+    if samples < 2:
+        raise InputError(f"{label} holds one sample. Join the samples' files into one.")
+    _check_sample_limit(samples, label)
+    if samples * genes > limits.TABLE_CELLS:
+        raise InputError(
+            f"{label} has {samples:,} samples and {genes:,} genes, over the limit of "
+            f"{limits.TABLE_CELLS:,} values. Pass a subset."
+        )
+
+
+def _check_sample_limit(samples: int, label: str) -> None:
+    if samples > limits.SAMPLES:
         raise InputError(f"{label} has over the limit of {limits.SAMPLES:,} samples.")

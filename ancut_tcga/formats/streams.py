@@ -1,6 +1,8 @@
 """Bytes from a file, gzipped or not, within a limit."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -22,15 +24,22 @@ def open_unpacked(path: Path) -> IO[bytes]:
     return cast(IO[bytes], igzip.open(path) if is_gzip(path) else path.open("rb"))
 
 
-def read_bytes(path: Path, label: str) -> bytes:
-    check_size(path.stat().st_size, label)
+@contextmanager
+def unpacked(path: Path, label: str) -> Iterator[IO[bytes]]:
+    """As `open_unpacked`, with an InputError for damage that reading comes upon."""
     try:
-        if is_gzip(path):
-            check_unpacked_size(path, label)
         with open_unpacked(path) as file:
-            return file.read()
+            yield file
     except GZIP_ERRORS as error:
         raise InputError(f"{label} is a damaged gzip file ({error}). Get it again.") from None
+
+
+def read_bytes(path: Path, label: str) -> bytes:
+    check_size(path.stat().st_size, label)
+    with unpacked(path, label) as file:
+        if is_gzip(path):
+            check_unpacked_size(path, label)
+        return file.read()
 
 
 def check_unpacked_size(path: Path, label: str) -> None:

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from itertools import islice
 from json import JSONDecodeError
 
 import numpy as np
@@ -19,14 +20,16 @@ from .grid import Grid, check_shape, grid_cells, no_rows, not_utf8
 from .other_kinds import check_is_table
 from .streams import check_is_data
 
+PARQUET, WORKBOOK = b"PAR1", b"PK\x03\x04"  # how such files start
+
 
 def read_table(content: bytes, label: str, min_columns: int = 2) -> Grid:
     check_is_data(content, label)
     check_is_table(content, label)
     try:
-        if content.startswith(b"PAR1"):
+        if content.startswith(PARQUET):
             grid = _from_parquet(content, label)
-        elif content.startswith(b"PK\x03\x04"):
+        elif content.startswith(WORKBOOK):
             grid = read_delimited(workbook_as_text(content, label), label)
         else:
             grid = read_delimited(content, label)
@@ -51,9 +54,11 @@ def _from_parquet(content: bytes, label: str) -> Grid:
     return Grid(label, header, columns, np.arange(table.num_rows) + 1)
 
 
-def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
+def workbook_as_text(
+    content: bytes, label: str, min_columns: int = 2, max_rows: int | None = None
+) -> bytes:
     try:
-        sheets = _read_sheets(content, label)
+        sheets = _read_sheets(content, label, max_rows)
     except (InputError, MemoryError):
         raise
     except Exception:  # openpyxl passes on whatever zipfile, zlib or the XML parser raises
@@ -75,7 +80,9 @@ def workbook_as_text(content: bytes, label: str, min_columns: int = 2) -> bytes:
     return text.getvalue().encode()
 
 
-def _read_sheets(content: bytes, label: str) -> dict[str, list[tuple[object, ...]]]:
+def _read_sheets(
+    content: bytes, label: str, max_rows: int | None
+) -> dict[str, list[tuple[object, ...]]]:
     import openpyxl
 
     members = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -85,7 +92,7 @@ def _read_sheets(content: bytes, label: str) -> dict[str, list[tuple[object, ...
     workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some writers state a wrong size, which would cut the table
-    return {sheet.title: list(sheet.values) for sheet in workbook.worksheets}
+    return {sheet.title: list(islice(sheet.values, max_rows)) for sheet in workbook.worksheets}
 
 
 def without_blanks(grid: Grid, min_columns: int = 2) -> Grid:

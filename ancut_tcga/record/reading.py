@@ -7,6 +7,7 @@ from ..cohort.prepared import Prepared
 from ..study.accounts import (
     AssayAccount,
     AttributeAccount,
+    CarrierAccount,
     ClinicalAccount,
     Endpoint,
     GeneListAccount,
@@ -49,6 +50,7 @@ class Reading(BaseModel):
     type_columns: list[str] = []  # those that told tumours from normal tissue
     samples_matched: dict[str, int] = {}  # by regulator, its samples that have expression
     samples_by_type: dict[str, int] = {}  # of those used; "unknown" where nothing tells
+    carriers: dict[str, CarrierAccount] = {}  # by 0/1 assay
 
 
 def describe_reading(prepared: Prepared) -> Reading:
@@ -65,6 +67,7 @@ def describe_reading(prepared: Prepared) -> Reading:
         type_columns=merged.type_columns,
         samples_matched=merged.matched,
         samples_by_type=types.value_counts().to_dict(),
+        carriers=merged.carriers,
     )
 
 

@@ -9,6 +9,14 @@ from ..record.reading import CohortCounts, Reading
 from ..settings import Settings
 from ..study.accounts import AssayAccount, AttributeAccount, ClinicalAccount, SurvivalAccount
 from ..study.sample_types import NORMAL, type_from_text
+from .reading_variants import (
+    about_carriers,
+    carrier_doubts,
+    mutation_doubts,
+    mutation_facts,
+    segment_doubts,
+    segment_facts,
+)
 from .words import ENDPOINTS, assay_name, counted, listed
 
 _SHOWN = 5
@@ -31,6 +39,8 @@ def reading_lines(
     if reading:
         for name, assay in reading.assays.items():
             yield _about_assay(name, assay, reading.samples_matched.get(name))
+            if name in reading.carriers:
+                yield about_carriers(name, reading.carriers[name])
         yield from map(_about_clinical, reading.clinical)
         if genes := reading.gene_list:
             yield f"Gene list ({genes.file}): {genes.recognized:,} of {genes.genes:,} recognized."
@@ -44,11 +54,13 @@ def reading_lines(
 
 
 def _about_assay(name: str, assay: AssayAccount, matched: int | None) -> str:
-    features = counted(assay.features, "feature" if assay.own_names else "gene")
-    samples = counted(assay.samples, "sample")
-    rows, columns = (samples, features) if assay.samples_in_rows else (features, samples)
-    parts = [f"{rows} in rows, named by {_columns(assay.id_columns)}", f"{columns} in columns"]
-    if not assay.own_names:
+    if assay.segments:
+        parts = segment_facts(assay, assay.segments)
+    elif assay.mutations:
+        parts = mutation_facts(assay, assay.mutations)
+    else:
+        parts = _matrix_facts(assay)
+    if not (assay.own_names or assay.segments):
         # Rounding must not hide that some are not.
         share = min(assay.recognized, 0.99) if assay.recognized < 1 else 1
         parts.append(f"{share:.0%} of the genes recognized")
@@ -56,9 +68,19 @@ def _about_assay(name: str, assay: AssayAccount, matched: int | None) -> str:
         parts.append(f"{matched:,} of the samples have expression")
     if ignored := assay.ignored + assay.not_samples:
         parts.append(f"ignored {_some(ignored)}")
+    if assay.platforms:
+        each = (f"{count:,} on {file}" for file, count in assay.platforms.items())
+        parts.append(f"the platform with the most patients was taken ({listed(each)})")
     title = assay_name(name)
     title = title.capitalize() if title.islower() else title
     return f"{title} ({assay.file}): {'; '.join(parts)}."
+
+
+def _matrix_facts(assay: AssayAccount) -> list[str]:
+    features = counted(assay.features, "feature" if assay.own_names else "gene")
+    samples = counted(assay.samples, "sample")
+    rows, columns = (samples, features) if assay.samples_in_rows else (features, samples)
+    return [f"{rows} in rows, named by {_columns(assay.id_columns)}", f"{columns} in columns"]
 
 
 def _about_clinical(table: ClinicalAccount) -> str:
@@ -94,8 +116,15 @@ def reading_cautions(
     if not reading:
         return
     yield from _about_unknown_types(samples, reading.type_columns)
-    for assay in reading.assays.values():
+    for name, assay in reading.assays.items():
         yield from _doubts_about(assay)
+        if assay.segments:
+            yield from segment_doubts(assay.file, assay.segments)
+        if assay.mutations:
+            lost = counts.patients_lost_to_regulator.get(name, 0)
+            yield from mutation_doubts(assay.file, assay.mutations, lost)
+    for carriers in reading.carriers.values():
+        yield from carrier_doubts(carriers)
     for table in reading.clinical:
         if not table.matched:
             yield f"No ID in {table.file} matches the matrices, so nothing in it is used."

@@ -6,14 +6,31 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, TypeVar
 
 from isal import igzip
 
 from .. import limits
 from ..errors import InputError
-from ..formats.streams import GZIP_ERRORS, check_is_data, check_size, open_unpacked, read_bytes
-from .cbioportal import ROLES, Profile, choose_profile, is_meta_file, parse_meta
+from ..formats.streams import (
+    GZIP_ERRORS,
+    check_is_data,
+    check_size,
+    open_unpacked,
+    read_bytes,
+    unpacked,
+)
+from .cbioportal import (
+    ROLES,
+    SEQUENCED_CASES,
+    Profile,
+    choose_platforms,
+    choose_profile,
+    is_meta_file,
+    parse_meta,
+)
+
+Value = TypeVar("Value")
 
 _META_BYTES = 1 << 16
 _CHUNK = 1 << 20
@@ -56,19 +73,50 @@ class StudyFiles:
     def profile(self, role: str) -> Profile | None:
         return choose_profile(list(map(parse_meta, self.meta_files.values())), role)
 
+    def platforms(self, role: str) -> list[Profile]:
+        return choose_platforms(list(map(parse_meta, self.meta_files.values())), role)
+
     def member(self, profile: Profile) -> str:
         name = PurePosixPath(profile.file.replace("\\", "/"))
         if _leaves_folder(name):
             raise InputError(f"A meta file in {self.label} points outside the study: {name}")
-        return str(PurePosixPath(next(iter(self.meta_files))).parent / name)
+        return str(self._top / name)
 
-    def usable_members(self) -> set[str]:
-        """Every data file that some setting could ask for."""
+    @property
+    def sequenced_cases(self) -> str:
+        return str(self._top / SEQUENCED_CASES)
+
+    @property
+    def _top(self) -> PurePosixPath:
+        return PurePosixPath(next(iter(self.meta_files))).parent
+
+    def usable_members(self, requested: Collection[str] = ()) -> set[str]:
+        """Every data file that some setting could ask for, less those that are kept on request."""
+        profiles = [self.profile(role) for role in ROLES if role != "mutations"]
+        profiles += [profile for role in requested for profile in self.platforms(role)]
         names = set()
-        for profile in filter(None, map(self.profile, ROLES)):
+        for profile in filter(None, profiles):
             with suppress(InputError):  # reported if the profile is ever needed
                 names.add(self.member(profile))
+        if "mutations" in requested and self.profile("mutations"):
+            names.add(self.sequenced_cases)
         return names
+
+    def stream(self, name: str, read: Callable[[IO[bytes]], Value]) -> Value | None:
+        """What `read` makes of one file, which is never held whole. None if it is not there."""
+        if self.path.is_dir():
+            if not is_inside(self.path, name):
+                return None
+            with unpacked(self.path / name, str(self.path / name)) as file:
+                return read(file)
+        values = []
+
+        def visit(member: PurePosixPath, size: int, file: IO[bytes]) -> None:
+            if str(member) == name:
+                values.append(read(file))
+
+        _walk(self.path, self.label, visit)
+        return values[-1] if values else None
 
     def read(self, names: Collection[str]) -> dict[str, bytes]:
         """Those of `names` that are plain files inside the study, in one pass."""
@@ -86,10 +134,10 @@ class StudyFiles:
         return contents
 
 
-def trim(archive: Path, target: Path, label: str) -> None:
+def trim(archive: Path, target: Path, label: str, requested: Collection[str] = ()) -> None:
     """Write an archive of the meta files and the usable data files alone."""
     study = StudyFiles.scan(archive, label)
-    wanted = study.usable_members() | set(study.meta_files)
+    wanted = study.usable_members(requested) | set(study.meta_files)
     with (
         igzip.open(target, "wb", compresslevel=1) as packed,
         tarfile.TarFile(None, "w", packed, copybufsize=_CHUNK) as trimmed,

@@ -13,9 +13,14 @@ ROLES = {
     "z-scores": ("MRNA_EXPRESSION", _EXPRESSION[::-1], (*_Z_SCORES, _RSEM, _TPM, _FPKM)),
     "cna": ("COPY_NUMBER_ALTERATION", ("CONTINUOUS", "LOG2-VALUE", "DISCRETE"), ()),
     "methylation": ("METHYLATION", ("CONTINUOUS",), ("methylation_hm450", "methylation_hm27")),
+    "mutations": ("MUTATION_EXTENDED", ("MAF",), ("mutations",)),
     "patients": ("CLINICAL", ("PATIENT_ATTRIBUTES",), ()),
     "samples": ("CLINICAL", ("SAMPLE_ATTRIBUTES",), ()),
 }
+# The roles with files that are kept only for a run that asks for them: the MAF, which can be a
+# gigabyte, and every methylation platform but the first.
+ON_REQUEST = ("methylation", "mutations")
+SEQUENCED_CASES = "case_lists/cases_sequenced.txt"
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ def parse_meta(content: bytes) -> dict[str, str]:
 
 
 def choose_profile(metas: list[dict[str, str]], role: str) -> Profile | None:
+    return next(iter(choose_platforms(metas, role)), None)
+
+
+def choose_platforms(metas: list[dict[str, str]], role: str) -> list[Profile]:
+    """The best profile; and for methylation the others too, as they may cover more patients."""
     alteration, datatypes, stable_ids = ROLES[role]
 
     def rank(profile: Profile) -> tuple[int, int, bool, str]:
@@ -55,4 +65,5 @@ def choose_profile(metas: list[dict[str, str]], role: str) -> Profile | None:
     ]
     # miRNA and normal-tissue profiles are typed as mRNA too.
     usable = [p for p in profiles if "mirna" not in p.stable_id and "normals" not in p.stable_id]
-    return min(usable, key=rank, default=None)
+    ranked = sorted(usable, key=rank)
+    return ranked if role == "methylation" else ranked[:1]

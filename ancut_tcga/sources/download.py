@@ -13,6 +13,7 @@ from ..formats.source import InputFile, Status
 from ..formats.streams import GZIP_ERRORS, check_is_data, check_unpacked_size, open_unpacked
 from ..store.cache import Cache, slug
 from ..store.fingerprint import fingerprint
+from .resuming import partial_download
 from .transfer import Remote, request
 
 log = logging.getLogger(__name__)
@@ -30,13 +31,14 @@ def fetch(remote: Remote, cache: Cache, offline: bool = False) -> InputFile:
         record_path = cache.find("downloads", key)
         known = json.loads(record_path.read_text()) if record_path else {}
         copy = cache.find("downloads", known["copy"]) if known else None
-        if copy and (remote.md5 or remote.sha256 == known["sha256"]):
+        if copy and (remote.pinned or remote.md5 or remote.sha256 == known["sha256"]):
             return source(known, copy, "unchanged")
         if offline:
             if copy:
                 return source(known, copy, "not checked")
+            extras = f" with its {' and '.join(remote.extras)}" if remote.extras else ""
             raise SourceUnavailable(
-                f"{remote.shown_url} is not in the cache. Run without --offline."
+                f"{remote.shown_url} is not in the cache{extras}. Run without --offline."
             )
         try:
             record, path = _download(remote, cache, known if copy else {})
@@ -65,25 +67,31 @@ def is_cached(remote: Remote, cache: Cache) -> bool:
 
 
 def _key(remote: Remote) -> str:
-    return f"{slug(remote.name)}-{fingerprint(remote.url)[:32]}"
+    return f"{_stem(remote)}-{fingerprint(remote.url)[:32]}"
+
+
+def _stem(remote: Remote) -> str:
+    return slug(" ".join([remote.name, *remote.extras]))
 
 
 def _download(
     remote: Remote, cache: Cache, known: dict[str, str]
 ) -> tuple[dict[str, str], Path | None]:
     """The file's record, and its new place in the cache unless it is the `known` one."""
-    with cache.scratch("downloads") as scratch:
-        record = request(remote, scratch, known)
-        if record["sha256"] == known.get("sha256"):
-            return known | record, None
-        name = f"{slug(remote.name)}-{record['sha256'][:32]}"
+    with partial_download(cache, _key(remote)) as partial:
+        record = request(remote, partial, known)
         try:
-            _check(remote, scratch, record["sha256"])
-            path = cache.store("downloads", name, "data", lambda to: _keep(remote, scratch, to))
+            if record["sha256"] == known.get("sha256"):
+                return known | record, None
+            name, file = f"{_stem(remote)}-{record['sha256'][:32]}", partial.path
+            _check(remote, file, record["sha256"])
+            path = cache.store("downloads", name, "data", lambda to: _keep(remote, file, to))
         except (InputError, *GZIP_ERRORS) as error:
             raise SourceUnavailable(
                 f"The download of {remote.shown_url} is unusable: {error}\n{remote.mend}"
             ) from None
+        finally:
+            partial.discard()
     return record | {"copy": name, "retrieved": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}, path
 
 

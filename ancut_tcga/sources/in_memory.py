@@ -38,6 +38,7 @@ class InMemory:
             "regulators": self._take_regulators,
             "clinical": self._take_clinical,
             "gene_list": self._take_gene_list,
+            "gene_positions": self._take_gene_positions,
         }
         for name, value in changes.items():
             if name in takers:
@@ -60,6 +61,9 @@ class InMemory:
     def _take_expression(self, value: object) -> str | Path:
         return self._take_table("expression", "expression", value)
 
+    def _take_gene_positions(self, value: object) -> str | Path:
+        return self._take_table("gene positions", "gene positions", value)
+
     def _take_regulators(self, value: object) -> object:
         if isinstance(value, Mapping):
             named = []
@@ -67,7 +71,7 @@ class InMemory:
                 if not isinstance(name, str) or "=" in name:
                     raise InputError('Name each regulator with a plain word, such as "cna".')
                 title = "regulator " + (name if name.isalnum() else str(number))
-                file = self._take_table(name.strip().lower(), title, data)
+                file = self._take_table(name.strip().lower(), title, _with_numbers_for_flags(data))
                 named.append(f"{name}={file}" if file else name)
             return named or ["none"]
         if not all(isinstance(item, str) for item in _as_list(value)):
@@ -124,8 +128,16 @@ def _with_bare_placeholders(settings: Settings) -> Settings:
             "regulators": [f"{name}{sign}{bare(file)}" for name, sign, file in regulators],
             "clinical": list(map(bare, settings.clinical)),
             "gene_list": bare(settings.gene_list),
+            "gene_positions": bare(settings.gene_positions),
         }
     )
+
+
+def _with_numbers_for_flags(data: object) -> object:
+    """True and False in a regulator are 1 and 0."""
+    if isinstance(data, pd.DataFrame) and len(flags := data.select_dtypes("bool").columns):
+        return data.astype(dict.fromkeys(flags, float))
+    return data
 
 
 def _as_list(value: object) -> list[Any]:

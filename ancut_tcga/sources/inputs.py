@@ -1,7 +1,7 @@
 """The files that one analysis reads, each fetched and checksummed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
@@ -12,6 +12,7 @@ from ..store.stages import Stages
 from . import demo, tcga
 from .in_memory import InMemory
 from .parsed import cached_study_files
+from .positions import Positions, fetch_positions
 from .sites import DEMO, Sites, check_cohort
 
 
@@ -26,12 +27,14 @@ class RunInputs:
     ontology: InputFile
     annotations: InputFile
     gene_sets: dict[str, InputFile]  # the collections that are not part of GO
+    positions: dict[str, Positions] = field(default_factory=dict)  # by regulator of segments
 
     def all(self) -> list[InputFile]:
         regulators = [source for sources in self.regulators.values() for source in sources]
         given = [self.study, self.expression, *regulators, *self.clinical, self.gene_list]
         references = [self.gene_names, self.ontology, self.annotations, *self.gene_sets.values()]
-        return [*filter(None, given), *references]
+        positions = dict.fromkeys(each.source for each in self.positions.values())
+        return [*filter(None, given), *references, *positions]
 
 
 def cohort_name(settings: Settings) -> str:
@@ -72,21 +75,32 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
     if not settings.cohort and settings.needs_survival and not clinical:
         raise InputError("The Cox screen needs --clinical FILE. Or use --screen variance.")
 
+    placing = own("gene positions", settings.gene_positions) if settings.gene_positions else None
+    positions = fetch_positions(regulators, settings.genome, placing, sites)
     gene_sets = {x: sites.gene_sets(x) for x in settings.gene_sets if x not in GO_COLLECTIONS}
 
     cohort, hgnc_file, go_folder = settings.cohort, settings.hgnc_file, settings.go_folder
     if cohort.lower() == DEMO and not is_local_study(cohort):
         cohort = str(demo.cached_archive(sites.cache))
         hgnc_file, go_folder = hgnc_file or str(demo.GENE_NAMES), go_folder or str(demo.DATA)
-    study = sites.study(cohort, settings.family) if cohort else None
+    from_study = [name for name in files if not files[name]]
+    study = sites.study(cohort, settings.family, from_study) if cohort else None
     if study and regulators.get("mirna") == []:
         identifier = cached_study_files(sites.cache, study).about.get("cancer_study_identifier", "")
         code = tcga.code_of(cohort)
         if not (codes := [code] if code else tcga.codes_in(identifier)):
             raise InputError("Xena has miRNA for TCGA cohorts only. Pass --regulator mirna=FILE.")
-        regulators["mirna"] = [sites.mirna(code) for code in codes]
+        regulators["mirna"] = [file for code in codes for file in sites.mirna(code)]
     gene_names = sites.gene_names(hgnc_file)
     ontology = sites.gene_ontology(settings.go_release, go_folder)
     return RunInputs(
-        study, expression, regulators, clinical, gene_list, gene_names, *ontology, gene_sets
+        study,
+        expression,
+        regulators,
+        clinical,
+        gene_list,
+        gene_names,
+        *ontology,
+        gene_sets,
+        positions,
     )

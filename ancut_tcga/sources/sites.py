@@ -2,18 +2,22 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 from pathlib import Path
 
-from ..errors import InputError, SourceUnavailable
+from ..errors import ExpectedError, InputError, SourceUnavailable
 from ..formats.source import InputFile, local_source
 from ..settings import BUILT_IN_GENE_SETS, is_local_study
 from ..store.cache import Cache
 from ..store.fingerprint import file_sha256, fingerprint
-from . import tcga
+from . import tcga, xena
 from .archive import StudyFiles, is_inside, trim
+from .cbioportal import ON_REQUEST
 from .download import fetch, is_cached
+from .parsed import cached_study_files
 from .transfer import NotFound, Remote, stated_size
 
 DEMO = "demo"
@@ -43,7 +47,7 @@ class Sites:
     hgnc: str = (
         "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
     )
-    xena: str = "https://tcga.xenahubs.net"
+    xena: str = xena.TCGA_HUB
     msigdb: str = ""
 
     @classmethod
@@ -55,24 +59,33 @@ class Sites:
         }
         return cls(Cache.from_environment(), offline, **mirrors)
 
-    def study(self, cohort: str, family: str) -> InputFile:
+    def study(self, cohort: str, family: str, regulators: Collection[str] = ()) -> InputFile:
+        """`regulators` are those to be read from it, as some files are kept only on request."""
+        requested = tuple(role for role in ON_REQUEST if role in regulators)
         if is_local_study(cohort):
-            return _local_study(Path(cohort))
-        remote = self._study_remote(cohort, family)
+            return _local_study(Path(cohort), requested)
+        copies = self._study_copies(cohort, family)
+        enough = [remote for kept, remote in copies.items() if set(kept) >= set(requested)]
         try:
-            return self._fetch(remote)
-        except NotFound:
-            hint = remote.mend if tcga.code_of(cohort) else tcga.suggestion(cohort)
-            raise InputError(f"There is no study at {remote.shown_url}.\n{hint}") from None
+            if cached := next(filter(self._is_cached, enough), None):
+                return self._fetch(cached)
+            if self._is_cached(copies[()]):
+                plain = self._fetch(copies[()])
+                files = cached_study_files(self.cache, plain)
+                if files.usable_members(requested) == files.usable_members():
+                    return plain
+            return self._fetch(copies[requested])
+        except NotFound as error:
+            raise _no_study(cohort, copies[()], error.status) from None
 
     def download_bytes(self, cohort: str, family: str) -> int | None:
         """What fetching a study would download: 0 if it is local or cached, None if unknown."""
         if cohort.strip().lower() in ("", DEMO) or is_local_study(cohort):
             return 0
-        remote = self._study_remote(cohort, family)
-        if is_cached(remote, self.cache):
+        copies = self._study_copies(cohort, family)
+        if any(map(self._is_cached, copies.values())):
             return 0
-        return None if self.offline else stated_size(remote)
+        return None if self.offline else stated_size(copies[()])
 
     def gene_names(self, file: str) -> InputFile:
         if file:
@@ -109,21 +122,27 @@ class Sites:
         starts = rb"(HALLMARK|REACTOME)_"
         return self._fetch(Remote(collection, url, mend, starts, md5="" if self.msigdb else md5))
 
-    def mirna(self, code: str) -> InputFile:
-        url = f"{self.xena}/download/TCGA.{code}.sampleMap/miRNA_HiSeq_gene"
-        mend = "Download the miRNA matrix by hand, and pass it with --regulator mirna=FILE."
-        try:
-            return self._fetch(Remote("mirna", f"{url}.gz", mend, rb".*TCGA"))
-        except SourceUnavailable:  # Xena serves some data sets under the bare name
-            with suppress(SourceUnavailable):
-                return self._fetch(Remote("mirna", url, mend, rb".*TCGA"))
-            raise
+    def mirna(self, code: str) -> list[InputFile]:
+        """A file for each platform."""
+        return xena.fetch_mirna(self.xena, code, self._fetch, self._is_cached)
 
-    def _study_remote(self, cohort: str, family: str) -> Remote:
+    def gene_positions(self, build: str) -> InputFile:
+        return self._fetch(xena.probe_map(self.xena, build))
+
+    def _study_copies(self, cohort: str, family: str) -> dict[tuple[str, ...], Remote]:
+        """The ways to cache one archive, by what each keeps on request; the smallest first."""
         code = tcga.code_of(cohort)
         study = tcga.study_id(code, family) if code else cohort.strip().lower()
+        url = f"{self.datahub}/{study}.tar.gz"
         mend = f"Download it by hand, and pass the file: ancut-tcga run {study}.tar.gz"
-        return Remote("study", f"{self.datahub}/{study}.tar.gz", mend, keep=trim)
+        return {
+            kept: Remote("study", url, mend, keep=partial(trim, requested=kept), extras=kept)
+            for count in range(len(ON_REQUEST) + 1)
+            for kept in combinations(ON_REQUEST, count)
+        }
+
+    def _is_cached(self, remote: Remote) -> bool:
+        return is_cached(remote, self.cache)
 
     def _fetch(self, remote: Remote) -> InputFile:
         return fetch(remote, self.cache, self.offline)
@@ -144,11 +163,24 @@ def check_cohort(cohort: str) -> None:
         )
 
 
-def _local_study(path: Path) -> InputFile:
+def _no_study(cohort: str, remote: Remote, status: int) -> ExpectedError:
+    """The site may answer 403 for a study that it lacks, but it does have TCGA's."""
+    is_known = tcga.code_of(cohort) or tcga.codes_in(cohort.strip().lower())
+    if is_known and status == 403:
+        return SourceUnavailable(
+            f"The site refused to send {remote.shown_url} (HTTP 403). A proxy or a firewall may "
+            f"be in the way.\n{remote.mend}"
+        )
+    refusal = ", or the site refuses to send it" if status == 403 else ""
+    hint = remote.mend if is_known else tcga.suggestion(cohort)
+    return InputError(f"There is no study at {remote.shown_url}{refusal} (HTTP {status}).\n{hint}")
+
+
+def _local_study(path: Path, requested: Collection[str]) -> InputFile:
     if path.is_file():
         return local_source("study", path)
     files = StudyFiles.scan(path, str(path))
-    names = sorted(name for name in files.usable_members() if is_inside(path, name))
+    names = sorted(name for name in files.usable_members(requested) if is_inside(path, name))
     digest = fingerprint(files.meta_files, {name: file_sha256(path / name) for name in names})
     return InputFile("study", digest, path, path.absolute().as_uri())
 

@@ -1,9 +1,7 @@
 """The inputs of one analysis, read into a `Study`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-
-import pandas as pd
+from collections.abc import Iterable
+from dataclasses import replace
 
 from ..errors import InputError
 from ..formats.clinical import (
@@ -16,7 +14,6 @@ from ..formats.clinical import (
 from ..formats.gene_list import read_gene_list
 from ..formats.hgnc import read_hgnc
 from ..formats.layout import Hints
-from ..formats.matrix import read_assay
 from ..formats.source import InputFile
 from ..settings import Settings
 from ..store.cache import Cache
@@ -25,8 +22,9 @@ from ..study.clinical import Clinical, ClinicalTable, matching_headings
 from ..study.gene_names import GeneNames
 from ..study.sample_ids import common_spellings
 from ..study.study import Assay, Study, regulator_kind
+from .assays import AssayReader
 from .inputs import RunInputs
-from .parsed import cached_assay, cached_table
+from .parsed import cached_table
 from .portal import CLINICAL_ROLES, Portal
 
 
@@ -48,12 +46,18 @@ def read_study(sources: RunInputs, names: GeneNames, settings: Settings, cache: 
     clinical_files = own_files + (portal.clinical_files(essential) if portal else [])
 
     known = {label for file in clinical_files for label in likely_ids(file)}
-    assays = {}
+    assays: dict[str, Assay] = {}
     for role, files in wanted.items():
         kind: Kind = "expression" if role == expression_role else regulator_kind(role)
         hints = Hints(sorted(known), settings.id_column, settings.gene_column, settings.orientation)
-        reader = _AssayReader(role, kind, names, sources.gene_names, hints, cache)
-        assays[role] = reader.from_study(portal) if portal and not files else reader.from_own(files)
+        cohort = assays[expression_role].values.index.tolist() if assays else []
+        reader = AssayReader(role, kind, names, sources.gene_names, hints, cache, cohort)
+        if role in sources.positions:
+            assays[role] = reader.from_segments(files[0], sources.positions[role])
+        elif portal and not files:
+            assays[role] = reader.from_study(portal)
+        else:
+            assays[role] = reader.from_files(files)
         known.update(assays[role].values.index)
     if settings.gene_column:
         _check_gene_column(settings.gene_column, list(assays.values()))
@@ -69,48 +73,6 @@ def read_study(sources: RunInputs, names: GeneNames, settings: Settings, cache: 
         title=about.get("name", ""),
         gene_list=_describe_gene_list(sources.gene_list, names) if sources.gene_list else None,
     )
-
-
-@dataclass(frozen=True)
-class _AssayReader:
-    role: str
-    kind: Kind
-    names: GeneNames
-    names_source: InputFile
-    hints: Hints
-    cache: Cache
-
-    def from_study(self, portal: Portal) -> Assay:
-        profile = portal.profile(self.role)
-
-        def parse() -> Assay:
-            grid = portal.grid(profile, portal.contents)
-            return read_assay(grid, self.names, self.kind, self.hints)
-
-        assay = self._cached([portal.source], parse, self.hints, profile.file_name)
-        return replace(assay, profile=profile.stable_id)
-
-    def from_own(self, files: list[InputFile]) -> Assay:
-        """Several files are the cohorts that one study joins, each with its own samples."""
-        hints = self.hints
-        if files[0].in_memory and hints.orientation == "auto":
-            hints = replace(hints, orientation="genes-in-columns")
-
-        def parse() -> Assay:
-            first, *rest = (read_assay(x.grid(), self.names, self.kind, hints) for x in files)
-            values = pd.concat([assay.values for assay in (first, *rest)])
-            account = first.account.model_copy(update={"samples": len(values)})
-            return replace(first, values=values, account=account)
-
-        return self._cached(files, parse, hints, files[0].file_name)
-
-    def _cached(
-        self, files: list[InputFile], parse: Callable[[], Assay], hints: Hints, name: str
-    ) -> Assay:
-        key = (files, self.role, self.names_source, hints)
-        assay = cached_assay(self.cache, self.role, key, parse)
-        # The cache goes by content, so the name that it holds may be another file's.
-        return replace(assay, account=assay.account.model_copy(update={"file": name}))
 
 
 def _own_clinical_files(

@@ -5,7 +5,36 @@ from typing import Literal
 from pydantic import BaseModel
 
 Endpoint = Literal["OS", "DFS", "PFS", "DSS"]
-Kind = Literal["expression", "copy number", "methylation", "miRNA", "other"]
+Kind = Literal["expression", "copy number", "methylation", "miRNA", "0/1", "other"]
+
+
+class SegmentAccount(BaseModel):
+    segments: int  # that were used
+    value_columns: list[str]
+    absolute: bool  # numbers of copies, which were turned into log2 ratios
+    build: str  # empty if the positions are the user's own, and nothing states it
+    positions: str = ""  # the file that placed the genes
+    overlapping: int
+    without_value: int
+    on_other_contigs: int
+    genes_not_covered: int
+
+
+class MutationAccount(BaseModel):
+    counted: int  # the rows that are somatic, and change a protein
+    not_counted: dict[str, int]  # by class, or by status
+    unknown_classes: dict[str, int]  # these are not counted either
+    sequenced_listed: bool  # by a case list or a comment
+    without_variants: int  # the samples that only such a list names
+
+
+class CarrierAccount(BaseModel):
+    """Of a 0/1 assay, among the samples that are used."""
+
+    needed: int
+    tested: dict[str, int]  # each gene's carriers, the most first
+    not_tested: int
+    with_own_copy_number: dict[str, float]  # the correlation, where it is beyond chance
 
 
 class AssayAccount(BaseModel):
@@ -21,6 +50,26 @@ class AssayAccount(BaseModel):
     contradicted_ids: list[str]  # headings of IDs that disagree with the symbols, and are not used
     not_samples: list[str]  # columns or rows of numbers that are unlike the samples
     ignored: list[str]  # annotations, totals and clinical variables
+    segments: SegmentAccount | None = None
+    mutations: MutationAccount | None = None
+    platforms: dict[str, int] = {}  # where there are several: by file, the cohort's patients on it
+
+    @classmethod
+    def of_long_form(cls, kind: Kind, shape: tuple[int, ...], sample_column: str) -> "AssayAccount":
+        """For a table with a row for each segment or mutation, which gave samples x genes."""
+        return cls(
+            kind=kind,
+            samples_in_rows=True,
+            samples=shape[0],
+            features=shape[1],
+            id_columns=[sample_column],
+            recognized=1.0,
+            own_names=False,
+            mouse_style=False,
+            contradicted_ids=[],
+            not_samples=[],
+            ignored=[],
+        )
 
 
 class ClinicalAccount(BaseModel):

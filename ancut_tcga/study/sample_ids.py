@@ -11,6 +11,7 @@ _TUMOUR_CODES = {
     **dict.fromkeys((2, 4, 40), "recurrent"),
     **dict.fromkeys((6, 7), "metastatic"),
 }
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _WHOLE_NUMBER = re.compile(r"[Xx]?0*([0-9]+)(?:\.0)?")
 
 
@@ -31,6 +32,10 @@ def identify(label: str) -> Identity:
     if not code:
         return Identity(patient, patient)
     return Identity(f"{patient}-{code}", patient, _TUMOUR_CODES.get(int(code), "normal"), vial)
+
+
+def is_uuid(label: str) -> bool:
+    return _UUID.fullmatch(label) is not None
 
 
 def loose_key(label: str) -> str:

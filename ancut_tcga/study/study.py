@@ -25,6 +25,10 @@ def regulator_kind(name: str) -> Kind:
     return _KINDS.get(simplified(name), "other")
 
 
+def names_mutations(name: str) -> bool:
+    return simplified(name) in ("MUTATIONS", "MUTATION", "MUT", "MAF", "SNV")
+
+
 @dataclass(frozen=True)
 class Assay:
     values: pd.DataFrame  # samples, as the file spells them (maybe twice) x features, sorted
