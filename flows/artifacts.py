@@ -53,6 +53,14 @@ def folder_links(folder: Path, link: str, page: str = "", title: str = "Open the
     return " \N{MIDDLE DOT} ".join(places) + downloads
 
 
+def written_links(path: Path) -> str:
+    """Markdown that leads to a page with its tables, or to a file to download."""
+    link = link_to(path.parent)
+    if link and path.suffix != ".html":
+        return f"**[Download {escape(path.name)}]({link}{quote(path.name)})**"
+    return folder_links(path.parent, link, path.name)
+
+
 def cohort_markdown(result: Record, outcome: RunOutcome, link: str = "") -> str:
     clusters = result.tables["cluster_summary"][["cluster", "name", "size", "verdict", "hubs"]]
     figures = [outcome.folder / "figures" / f"{name}.png" for name in _FIGURES]
@@ -65,6 +73,8 @@ def cohort_markdown(result: Record, outcome: RunOutcome, link: str = "") -> str:
     if changes := result.manifest.changes:
         blocks += ["## Since the last result", _bullets(changes)]
     blocks += ["## How the inputs were read", _bullets(Account.of(result).lines())]
+    if link:
+        blocks.append(f"To score, compare or export it, give its folder: {escape(outcome.folder)}")
     return "\n\n".join(blocks + [_image(path) for path in figures if path.exists()])
 
 

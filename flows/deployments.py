@@ -18,6 +18,7 @@ from ancut_tcga.store.cache import slug
 
 from .form import form_schema, form_values, label, settings_from
 from .pipelines import analysis_flow, batch_flow, simulation_flow
+from .result_flows import FLOWS as RESULT_FLOWS
 
 _CHECK = "check-"
 _CHECK_OPTIONS = {"only_if_changed": True, "fall_back": True}
@@ -61,6 +62,7 @@ def forms(each: list[Settings]) -> list[Offer]:
         form(analysis_flow, "own-files", "Analyse your own files.", of_files, "cohort"),
         form(batch_flow, "batch", "Analyse many cohorts.", of_cohort, "cohort", "expression"),
         Offer(simulation_flow, "simulation", "Run the paper's simulation study."),
+        *(Offer(x, x.name.removeprefix("ancut-"), x.description or "") for x in RESULT_FLOWS),
     ]
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -14,15 +15,18 @@ import pandas as pd
 from ..errors import InputError, PartlyFailed, describe
 from ..record.record import Record
 from ..report.cautions import about_fallback
-from ..report.index import write_index
+from ..report.index import INDEX, write_index
 from ..settings import Settings
 from ..sources import tcga
 from ..sources.inputs import cohort_name, run_key
 from ..store.stages import Stages
 from .batch_folder import check_batch_folder, results_in, updated_preservation
-from .job import RESULTS, Job, RunOutcome, perform, would_be_refused
+from .index_stamp import index_is_current, note_current_index
+from .job import RESULTS, Job, RunOutcome, kept_as_it_is, perform, would_be_refused
 from .needs import describe_downloads, workers_within
 from .options import BatchOptions, RunOptions
+
+_CHECKS_AT_ONCE = 4
 
 # Runs named calls, and gives each one's value or exception.
 RunAll = Callable[[dict[str, Callable[[], Any]]], list[Any]]
@@ -107,11 +111,29 @@ def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
     jobs = list(batch.jobs.values())
     if downloads := describe_downloads([job.settings for job in jobs], jobs[0].sites):
         log.info("%s", downloads)
-    analyses = {name: partial(perform, job) for name, job in batch.jobs.items()}
-    done, failures = _run_each("Analyse", analyses, run_all)
+    with ThreadPoolExecutor(_CHECKS_AT_ONCE) as threads:
+        checked = dict(zip(batch.jobs, threads.map(kept_as_it_is, jobs), strict=True))
+    kept = {name: outcome for name, outcome in checked.items() if outcome}
+    analyses = {name: partial(perform, job) for name, job in batch.jobs.items() if name not in kept}
+    analysed, failures = _run_each("Analyse", analyses, run_all)
+    done = {name: (kept | analysed)[name] for name in batch.jobs if name not in failures}
     if not done:
         return BatchOutcome(done, failures, None)
 
+    cache, names = jobs[0].sites.cache, list(batch.jobs)
+    all_reached = not any(outcome.site_down for outcome in done.values())
+    if not analyses and all_reached and index_is_current(batch.folder, names, cache):
+        return BatchOutcome(done, failures, batch.folder / INDEX)
+    outcome = _compare(batch, done, failures, run_all)
+    if all_reached and not outcome.failures:
+        note_current_index(batch.folder, names, cache)
+    return outcome
+
+
+def _compare(
+    batch: Batch, done: dict[str, RunOutcome], failures: dict[str, str], run_all: RunAll
+) -> BatchOutcome:
+    """Measure every result's clusters in each cohort, and write the index."""
     stored = results_in(batch.folder)
     results = {name: stored[name] for name in [*batch.jobs, *stored] if name in stored}
     clusters = _members(results)
@@ -120,7 +142,7 @@ def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
         for name, outcome in done.items()
     }
     measured, not_compared = _run_each("Compare in", comparisons, run_all)
-    failures |= not_compared
+    failures = failures | not_compared
 
     unchanged = [name for name in results if name not in done or not done[name].computed]
     index = write_index(
@@ -139,7 +161,7 @@ def _run_each(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """By cohort: the values of the calls that worked, and the messages of the others."""
     values, failures = {}, {}
-    answers = run_all({f"{title} {name}": call for name, call in calls.items()})
+    answers = run_all({f"{title} {name}": call for name, call in calls.items()}) if calls else []
     for name, answer in zip(calls, answers, strict=True):
         if isinstance(answer, BaseException):
             failures[name] = " ".join(describe(answer).split())

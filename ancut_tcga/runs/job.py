@@ -8,6 +8,7 @@ from ..cohort.survival import TooFewEvents
 from ..errors import EXPECTED, InputError, describe
 from ..record.folder import check_destination, read_manifest, timestamped
 from ..record.manifest import Fallback, Manifest
+from ..record.overwriting import edited_files
 from ..record.record import Record, read_record
 from ..report.cautions import unreachable
 from ..report.findings import summary_lines
@@ -124,16 +125,35 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     )
 
 
+def kept_as_it_is(job: Job) -> RunOutcome | None:
+    """What `perform` would give if there is nothing at all to do, without reading any table."""
+    if job.recompute or not job.out:
+        return None
+    with suppress(*EXPECTED):  # the run itself will report that
+        earlier = read_manifest(job.out)
+        if earlier.report_version != report_version() or edited_files(job.out, earlier.files):
+            return None
+        if sources := _same_sources(job, earlier):
+            return _kept(job.out, earlier, sources)
+    return None
+
+
 def would_be_refused(job: Job) -> bool:
     """Whether its folder holds a result that it can neither keep nor replace."""
     if job.overwrite or not job.out:
         return False
     with suppress(*EXPECTED):  # the run itself will report that
         earlier = read_manifest(job.out)
-        if job.recompute or earlier.settings != job.settings_after(earlier.fallback):
-            return True
-        return not job.would_repeat(earlier, fetch_sources(job.settings, job.sites))
+        return job.recompute or not _same_sources(job, earlier)
     return False
+
+
+def _same_sources(job: Job, earlier: Manifest) -> RunInputs | None:
+    """Today's sources, if the job would repeat that result. Other settings spare the asking."""
+    if earlier.settings != job.settings_after(earlier.fallback):
+        return None
+    sources = fetch_sources(job.settings, job.sites)
+    return sources if job.would_repeat(earlier, sources) else None
 
 
 def _analyze(job: Job, sources: RunInputs, run: Stages) -> Record:
@@ -176,14 +196,13 @@ def _keep(earlier: _Earlier, sources: RunInputs, run: Stages) -> RunOutcome:
     redrawing = ""
     if not earlier.report_is_current:
         redrawing = run.always("Redraw the report", _redraw, folder=earlier.folder)
-    lines = _nothing_new(earlier.record, sources)
+    return _kept(earlier.folder, earlier.record.manifest, sources, redrawing)
+
+
+def _kept(folder: Path, earlier: Manifest, sources: RunInputs, redrawing: str = "") -> RunOutcome:
+    lines = _nothing_new(earlier, sources)
     return RunOutcome(
-        earlier.folder,
-        sources,
-        lines,
-        computed=False,
-        redrawing=redrawing,
-        fallback=earlier.record.manifest.fallback,
+        folder, sources, lines, computed=False, redrawing=redrawing, fallback=earlier.fallback
     )
 
 
@@ -198,8 +217,8 @@ def _redraw(folder: Path) -> str:
     return "Its report was redrawn."
 
 
-def _nothing_new(earlier: Record, sources: RunInputs) -> list[str]:
-    since = f"the result of {earlier.manifest.created[:10]}"
+def _nothing_new(earlier: Manifest, sources: RunInputs) -> list[str]:
+    since = f"the result of {earlier.created[:10]}"
     inputs = [source.provenance() for source in sources.all()]
     if any(source.status in ("unreachable", "not checked") for source in inputs):
         return [*unreachable(inputs), f"Not every source could be checked. The latest is {since}."]
