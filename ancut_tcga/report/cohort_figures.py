@@ -3,32 +3,34 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from statsmodels.duration.survfunc import SurvfuncRight
 
 from ..cluster.stability import STABLE_FROM
+from ..cohort.survival_headings import Heading, unit_of
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .colours import GREY, INK, colour
+from .plain_names import plain_reason
 from .style import (
-    GREY,
-    INK,
     WIDTH,
+    Picture,
     add_panel,
     cluster_legend,
-    colour,
     legend_height,
     panel,
     row_labels,
 )
+from .survival_curves import Group, draw_curves, margin_below
 from .words import permutation_p
 
+_DOTS_AS_SHAPES = 2500  # more would make a PDF slow to write and to open
 
-def funnel(record: Record) -> Figure:
+
+def funnel(record: Record) -> Picture:
     counts = record.manifest.counts
     samples = [("Samples named", counts.samples_named)]
     for reason, lost in counts.samples_left_out.items():
-        samples.append((f"\N{MINUS SIGN}{lost}: {reason}", samples[-1][1] - lost))
+        samples.append((f"\N{MINUS SIGN}{lost}: {plain_reason(reason)}", samples[-1][1] - lost))
     genes = [
         ("Genes read", counts.genes_read),
         ("measured and variable", counts.genes_usable),
@@ -43,15 +45,16 @@ def funnel(record: Record) -> Figure:
     last = (len(samples) - 1, len(steps) - 1)
     labels, height = row_labels((label for label, _ in steps), 30)
     figure, axes = panel(height, left=2.5, bottom=0.2, right=0.7)
-    bars = axes.barh(rows, shares, color=[INK if i in last else GREY for i in range(len(steps))])
-    axes.bar_label(bars, [f"{count:,}" for _, count in steps], padding=3)
-    axes.set_yticks(rows, labels)
-    axes.set(xticks=[], xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6))
-    axes.spines["bottom"].set_visible(False)
+    axes.barh(rows, shares, color=[INK if i in last else GREY for i in range(len(steps))])
+    for row, share, label, (_, count) in zip(rows, shares, labels, steps, strict=True):
+        axes.text(-0.04, row, label, ha="right", va="center")
+        axes.text(share + 0.03, row, f"{count:,}", va="center")
+    axes.set(xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6))
+    axes.set_axis_off()
     return figure
 
 
-def volcano(record: Record) -> Figure | None:
+def volcano(record: Record) -> Picture | None:
     genes = record.tables["prescreen"].dropna(subset="p")
     if genes.empty:
         return None
@@ -62,23 +65,23 @@ def volcano(record: Record) -> Figure | None:
         "marker": "o",
         "linestyle": "",
         "markeredgewidth": 0,
-        "rasterized": True,
+        "rasterized": len(genes) > _DOTS_AS_SHAPES,
     }
     axes.plot(
         genes.coef[cluster.isna()], height[cluster.isna()], color=GREY, markersize=2.5, **dots
     )
-    for number in range(1, record.k + 1):
-        mine = cluster == number
-        axes.plot(genes.coef[mine], height[mine], color=colour(number), markersize=3, **dots)
+    for number, own in genes.assign(height=height).groupby(cluster):
+        axes.plot(own.coef, own.height, color=colour(int(number)), markersize=3, **dots)
     if (passing := genes.fdr < FDR_LEVEL).any():
         axes.axhline(height[passing].min(), color=INK, linewidth=0.8, linestyle="--")
     axes.set(xlabel="Cox coefficient (log hazard ratio)", ylabel="\N{MINUS SIGN}log10 p")
     axes.locator_params(nbins=6)
+    figure.name_spots(axes, genes.coef, height, genes.gene, (0.08, 0.08))
     cluster_legend(figure, record.k)
     return figure
 
 
-def gap_curve(record: Record) -> Figure | None:
+def gap_curve(record: Record) -> Picture | None:
     if (curve := record.tables.get("gap")) is None:
         return None
     if curve.stability.isna().all():
@@ -91,7 +94,7 @@ def gap_curve(record: Record) -> Figure | None:
         upper.tick_params(labelbottom=False)
         lower.plot(curve.k, curve.stability, color=INK, marker="o", markersize=3)
         lower.axhline(STABLE_FROM, color=INK, linewidth=0.8, linestyle="--")
-        lower.set(ylabel="Least stable\ncluster", ylim=(0, 1.05))
+        lower.set(ylabel="Least stable cluster", ylim=(0, 1.05), yticks=[0, 0.5, STABLE_FROM, 1])
     upper.errorbar(curve.k, curve.gap, curve.se, color=INK, marker="o", markersize=3, capsize=3)
     upper.set(ylabel="Gap")
     for axes in figure.axes:
@@ -101,7 +104,7 @@ def gap_curve(record: Record) -> Figure | None:
     return figure
 
 
-def coherence_curve(record: Record) -> Figure | None:
+def coherence_curve(record: Record) -> Picture | None:
     if (curve := record.tables.get("coherence")) is None:
         return None
     figure, axes = panel(2.9, left=0.85)
@@ -111,26 +114,22 @@ def coherence_curve(record: Record) -> Figure | None:
     return figure
 
 
-def survival_curves(record: Record) -> Figure | None:
-    groups, model = record.tables.get("risk_groups"), record.manifest.model
-    if groups is None or model.survival_p is None:
+def survival_curves(record: Record) -> Picture | None:
+    groups, m = record.tables.get("risk_groups"), record.manifest
+    if groups is None or m.model.survival_p is None:
         return None
-    figure, axes = panel(2.9, top=0.5)
-    for (name, group), line in zip(groups.groupby("group"), ("-", "--"), strict=False):
-        time, surviving = np.zeros(1), np.ones(1)
-        if group.event.any():
-            curve = SurvfuncRight(group.time, group.event, entry=group.entry)
-            time, surviving = np.append(0, curve.surv_times), np.append(1, curve.surv_prob)
-        axes.step(
-            np.append(time, group.time.max()),
-            np.append(surviving, surviving[-1]),
-            where="post",
-            color=INK,
-            linestyle=line,
-            label=f"{name} risk (n = {len(group)})",
-        )
-    axes.set(ylim=(0, 1.02), xlim=(0, None), ylabel="Share without an event")
-    axes.set_xlabel(f"Time ({model.survival_columns['time'][:40]})")
-    title = f"Permutation {permutation_p(model.survival_p, record.settings.permutations)}"
+    curves = [
+        Group(f"{name.capitalize()} risk", group, line=line)
+        for (name, group), line in zip(groups.groupby("group"), ("-", "--"), strict=False)
+    ]
+    if m.reading and m.reading.survival:
+        unit, endpoint = m.reading.survival.unit, m.reading.survival.endpoint
+    else:  # format 1 kept only the column's name
+        time = m.model.survival_columns["time"]
+        unit, endpoint = unit_of(time), Heading.of(time).endpoint
+    figure, axes = panel(2.5, left=0.95, bottom=margin_below(len(curves)), top=0.5)
+    draw_curves(axes, curves, unit or "", endpoint)
+    p = permutation_p(m.model.survival_p, record.settings.permutations)
+    title = f"Permutation {p}".replace("<=", "\N{LESS-THAN OR EQUAL TO}")
     figure.legend(loc="upper center", ncols=2, handlelength=2.2, title=title, borderpad=0)
     return figure

@@ -12,5 +12,9 @@ def colour(cluster: int) -> str:
     """For clusters from 1. Past ten, the colours come round again, paler every other time."""
     turn, position = divmod(cluster - 1, len(_PALETTE))
     strength = 0.55 ** (turn % 2)
-    parts = bytes.fromhex(_PALETTE[position].removeprefix("#"))
+    parts = rgba(_PALETTE[position])[:3]
     return "#" + bytes(round(255 - (255 - part) * strength) for part in parts).hex()
+
+
+def rgba(shade: str) -> tuple[int, ...]:
+    return (*bytes.fromhex(shade.removeprefix("#")), 255)

@@ -4,37 +4,92 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from ..errors import InputError
 from ..record.record import Record
-from . import cluster_figures, cohort_figures, process_figures
-from .style import save, styled
+from . import cluster_figures, cohort_figures, diagram_figures, overview_figures, process_figures
+from .spots import Spots
+from .style import Picture, save, styled, write
 
 
 @dataclass(frozen=True)
 class Plot:
     name: str
-    draw: Callable[[Record], Figure | None]  # None where there is nothing to show
+    draw: Callable[[Record], Picture | None]  # None where there is nothing to show
     title: str
     caption: str
     compares_clusters: bool = False
 
 
-PLOTS = (
+# The page draws these itself, from the same layouts, so that they follow its width and theme.
+_EXPLORED = (
+    Plot(
+        "relations",
+        overview_figures.relations,
+        "How the clusters relate",
+        "The correlation between their scores.",
+    ),
+    Plot(
+        "heatmap",
+        overview_figures.heatmap,
+        "Genes by patients",
+        "Each row is a gene, with a cluster's hubs first, and each column a patient. Where they "
+        "do not all fit, an even selection is shown.",
+    ),
+    Plot(
+        "traits",
+        overview_figures.traits,
+        "Clusters by traits",
+        "The change in a cluster's score, in standard deviations (SD): per SD of a number, per "
+        "step of a stage, or between two categories. HR is the hazard ratio per SD of the score. "
+        "Only results at FDR < 0.05 are shaded, red for a rise and blue for a fall, and deeper "
+        "where the FDR is smaller.",
+    ),
+    Plot(
+        "hubs",
+        diagram_figures.hubs,
+        "Hub network",
+        "Each hub is linked to the two that it correlates with most. A thicker link is a higher "
+        "correlation, and a larger dot has more links.",
+    ),
+    Plot(
+        "bands",
+        overview_figures.bands,
+        "Copy number along the genome",
+        "The score's correlation with each band's copy number: red where it goes with gains, and "
+        "blue where it goes with losses.",
+    ),
+    Plot(
+        "levels",
+        diagram_figures.levels,
+        "How the clusters split as K grows",
+        "Each column is one K, and each box a cluster, coloured as most of its genes are in this "
+        "result. Ribbons follow the genes; the thinnest are left out. The chosen K is shaded.",
+    ),
+)
+_CHOICE_OF_K = (
+    Plot(
+        "gap",
+        cohort_figures.gap_curve,
+        "The gap curve",
+        "How much tighter the clusters are than in data without any, with one standard error. The "
+        "chosen K is shaded. Where stability was measured to choose it, the lower panel shows each "
+        "K's least stable cluster, and the dashed line what it must reach.",
+    ),
+    Plot(
+        "coherence",
+        cohort_figures.coherence_curve,
+        "Coherence in held-out patients",
+        "The genes' mean correlation with their cluster, in patients who played no part in finding "
+        "it. The shaded K is the first that comes close to the best.",
+    ),
+)
+FURTHER = (
     Plot(
         "enrichment",
         process_figures.term_dots,
         "Enriched processes",
         "The clusters' best processes, without their near repeats. A dot marks enrichment at "
         "FDR < 0.05 against the clustered genes; a larger dot is a smaller FDR.",
-    ),
-    Plot(
-        "heatmap",
-        cluster_figures.heatmap,
-        "Expression of the clustered genes",
-        "Each row is a gene, ordered by cluster with hubs first, and each column a patient. Of "
-        "more than 420 genes or patients, an even selection is shown.",
     ),
     Plot(
         "similarity",
@@ -44,21 +99,6 @@ PLOTS = (
         "are tight clusters. Where regulators were used, the right panel shows the part of "
         "expression that they fit. That can echo the left even for unrelated regulators, so the "
         "held-out R2 is the evidence.",
-    ),
-    Plot(
-        "gap",
-        cohort_figures.gap_curve,
-        "Choice of K",
-        "How much tighter the clusters are than in data without any, with one standard error. The "
-        "chosen K is shaded. Where stability was measured to choose it, the lower panel shows each "
-        "K's least stable cluster, and the dashed line what it must reach.",
-    ),
-    Plot(
-        "coherence",
-        cohort_figures.coherence_curve,
-        "Choice of K",
-        "The genes' mean correlation with their cluster, in patients who played no part in finding "
-        "it. The shaded K is the first that comes close to the best.",
     ),
     Plot(
         "genome",
@@ -86,10 +126,10 @@ PLOTS = (
         "survival",
         cohort_figures.survival_curves,
         "Survival in held-out patients",
-        "Kaplan-Meier curves. Each patient's risk comes from genes screened without that patient, "
-        "with no covariates. The p-value is small only if high risk does worse. "
-        "Curves by cluster score are not shown: the genes were chosen for "
-        "survival in these patients, so such curves would separate even by chance.",
+        "Kaplan-Meier curves, with a tick for each censored patient. Each patient's risk comes "
+        "from genes screened without that patient, with no covariates. With delayed entry, the "
+        "number at risk can rise. Curves by cluster score are not shown: the genes were chosen "
+        "for survival in these patients, so such curves would separate even by chance.",
     ),
     Plot(
         "modes",
@@ -117,33 +157,37 @@ PLOTS = (
         compares_clusters=True,
     ),
 )
+PLOTS = {plot.name: plot for plot in (*_EXPLORED, *_CHOICE_OF_K, *FURTHER)}
 
 
-def draw_figures(record: Record, folder: Path) -> list[Plot]:
-    """Save each figure as PNG and PDF, and return those that had something to show."""
+def save_figures(record: Record, folder: Path) -> dict[str, list[Spots]]:
+    """By name, the spots of each figure that had something to show."""
     folder.mkdir()
-    drawn = []
-    with styled():
-        for plot in PLOTS:
-            if figure := _draw(plot, record):
-                save(figure, folder / plot.name)
-                drawn.append(plot)
-    return drawn
+    saved = {name: save_figure(record, name, folder) for name in PLOTS}
+    return {name: spots for name, spots in saved.items() if spots is not None}
 
 
-def draw_figure(record: Record, name: str) -> Figure:
-    plots = {plot.name: plot for plot in PLOTS}
-    if name not in plots:
-        raise InputError(f"There is no figure {name!r}. Choose from {', '.join(plots)}.")
+def save_figure(record: Record, name: str, folder: Path) -> list[Spots] | None:
+    """As PNG and PDF. No figure depends on another, so any process can draw any of them."""
     with styled():
-        if (figure := _draw(plots[name], record)) is None:
+        if not (figure := _draw(PLOTS[name], record)):
+            return None
+        save(figure, folder / name)
+    return figure.spots
+
+
+def draw_figure(record: Record, name: str) -> Picture:
+    if name not in PLOTS:
+        raise InputError(f"There is no figure {name!r}. Choose from {', '.join(PLOTS)}.")
+    with styled():
+        if (figure := _draw(PLOTS[name], record)) is None:
             raise InputError(f"This result has nothing to show in the figure {name!r}.")
         figure.draw_without_rendering()  # tick labels take their style when they are first drawn
     return figure
 
 
-def _draw(plot: Plot, record: Record) -> Figure | None:
+def _draw(plot: Plot, record: Record) -> Picture | None:
     figure = plot.draw(record) if record.k > 1 or not plot.compares_clusters else None
     if figure and record.manifest.simulated:
-        figure.text(0.01, 0.01, "Simulated data", fontsize=7, color="#666666")
+        write(figure, 0.05, 0.08, "Simulated data", 7, color="#666666")
     return figure

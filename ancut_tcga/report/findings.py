@@ -7,13 +7,16 @@ import pandas as pd
 from ..describe.relations import MIRROR, SHADES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from ..record.tables import SCHEMAS
 from .account import Account
 from .cautions import SURVIVAL_LEVEL, cautions
 from .reading import outcome_words
+from .trait_words import trait_phrase
 from .words import assay_name, counted, listed, percent, permutation_p
 
 _PAIRS_SHOWN = 4
 _REGIONS_SHOWN = 3
+_LEADS_SHOWN = 3
 _CLUSTERS_SHOWN = 15
 _RELATIONS = {
     MIRROR: "mirror images, one programme seen from both ends",
@@ -29,13 +32,23 @@ def summary_lines(record: Record) -> list[str]:
 
 
 def findings(record: Record) -> list[str]:
-    return [
-        _headline(record),
-        *_cores(record),
-        *_relations(record),
-        *_survival(record),
-        *_regulators(record),
-    ]
+    return [*discoveries(record), *evidence(record), *_traits(record), *_drivers(record)]
+
+
+def discoveries(record: Record) -> list[str]:
+    """What was found, the headline first."""
+    return [_headline(record), *_relations(record), *_screen(record)]
+
+
+def evidence(record: Record) -> list[str]:
+    """How far that can be trusted."""
+    return [*_cores(record), *_held_out_survival(record), *_regulators(record)]
+
+
+def significant(record: Record, table: str) -> pd.DataFrame:
+    """The rows at FDR < 0.05 of a table that a result may lack."""
+    rows = record.tables.get(table, pd.DataFrame(columns=list(SCHEMAS[table].columns)))
+    return rows[rows.fdr < FDR_LEVEL]
 
 
 def _headline(record: Record) -> str:
@@ -95,14 +108,18 @@ def _pairs(pairs: pd.DataFrame) -> str:
     return "; ".join(shown)
 
 
-def _survival(record: Record) -> Iterator[str]:
-    counts, model, settings = record.manifest.counts, record.manifest.model, record.settings
+def _screen(record: Record) -> Iterator[str]:
+    counts, settings = record.manifest.counts, record.settings
     if counts.genes_passing_fdr:
         yield (
             f"{counts.genes_passing_fdr:,} of {counts.genes_usable:,} genes are linked to "
             f"{outcome_words(record.manifest.reading, settings)} at FDR < {FDR_LEVEL} "
             f"({counts.events} events)."
         )
+
+
+def _held_out_survival(record: Record) -> Iterator[str]:
+    model, settings = record.manifest.model, record.settings
     if model.survival_p is not None and model.survival_p <= SURVIVAL_LEVEL:
         yield (
             "The screened genes predict survival in held-out patients "
@@ -127,6 +144,22 @@ def _regulators(record: Record) -> Iterator[str]:
     if len(costs := record.manifest.counts.patients_lost_to_regulator) > 1 or any(costs.values()):
         each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
         yield f"Samples left out for lack of a regulator: {listed(each)}."
+
+
+def _traits(record: Record) -> Iterator[str]:
+    found = significant(record, "traits").sort_values("p", kind="stable")
+    leading = found.drop_duplicates(["trait", "kind"])[:_LEADS_SHOWN]
+    if len(leading):
+        each = (f"cluster {x.cluster} {trait_phrase(x)}" for x in leading.itertuples())
+        yield f"Leading traits, at FDR < {FDR_LEVEL}: {'; '.join(each)}."
+
+
+def _drivers(record: Record) -> Iterator[str]:
+    best = significant(record, "drivers").drop_duplicates("cluster")
+    leading = best.sort_values("p", kind="stable")[:_LEADS_SHOWN].sort_values("cluster")
+    if len(leading):
+        each = (f"{x.gene} ({x.location}) for cluster {x.cluster}" for x in leading.itertuples())
+        yield f"Leading candidate drivers: {listed(each)}. drivers.tsv has their neighbours."
 
 
 def _cluster_lines(record: Record) -> Iterator[str]:

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from .colours import colour
+from .public_pages import gene_page, term_page
 from .words import assay_name, counted, percent, rounded_down
 
 
@@ -18,7 +19,11 @@ def render(template: str, **values: Any) -> str:
 
 
 def png_url(path: Path) -> str:
-    return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+    return data_url(path.read_bytes())
+
+
+def data_url(png: bytes) -> Markup:
+    return Markup("data:image/png;base64," + base64.b64encode(png).decode())
 
 
 def number(value: float | None, spec: str = ".2f") -> str:
@@ -47,5 +52,8 @@ def _environment() -> Environment:
     environment.filters.update(
         number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name
     )
-    environment.globals.update(colour=colour, inline=_inline)
+    environment.globals.update(
+        colour=colour, inline=_inline, gene_page=gene_page, term_page=term_page
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment

@@ -8,6 +8,7 @@ from ..cluster.association import PERMUTATIONS
 from ..cluster.stability import STABLE_FROM
 from ..cohort.impute import NEIGHBOURS
 from ..cohort.merge import MAX_MISSING
+from ..cohort.survival_headings import Heading
 from ..describe.copy_number import MIN_CHROMOSOMES
 from ..describe.names import MIN_COVERAGE
 from ..describe.tables import CORE_MEMBERSHIP
@@ -15,11 +16,12 @@ from ..gene_sets.enrichment import MIN_TERM_GENES
 from ..numeric.resampling import FOLDS
 from ..record.record import Record
 from ..study.study import regulator_kind
+from .description_methods import description_sentences
 from .earlier_method import is_earlier
 from .measured import scale_method
 from .module_methods import module_sentences
-from .reading import outcome_words
-from .words import assay_name, counted, listed, permutation_p
+from .plain_names import plain, plain_filter
+from .words import ENDPOINTS, assay_name, counted, listed, permutation_p
 
 _SIMILARITIES = {
     "correlation": "Pearson correlation with negatives set to zero",
@@ -40,7 +42,7 @@ def methods_paragraph(record: Record) -> str:
     clustering = (
         [module_sentences] if record.by_landmarks else [_regulation, _clusters, _choice_of_k]
     )
-    parts = (_cohort, _genes, *clustering, _description, _checks)
+    parts = (_cohort, _genes, *clustering, _description, description_sentences, _checks)
     return " ".join(sentence for part in parts for sentence in part(record))
 
 
@@ -52,8 +54,10 @@ def _cohort(record: Record) -> Iterator[str]:
         f"per patient, with {assays}."
     )
     limits = [f"{' or '.join(s.sample_types)} tumours"] if s.sample_types else []
-    if limits or s.where:
-        yield f"The cohort was restricted to {listed([*limits, *s.where])}."
+    if s.where:
+        limits.append(f"patients whose {listed(map(plain_filter, s.where))}")
+    if limits:
+        yield f"The cohort was restricted to {listed(limits)}."
     yield from _tumour_types(record.tables["samples"])
     if m.reading and m.reading.depth.scaled:
         yield scale_method(m.reading.depth)
@@ -92,18 +96,15 @@ def _genes(record: Record) -> Iterator[str]:
         scale = _VARIANCE_SCALES[m.model.variance_of_logs]
         yield f"We kept the {kept} genes with the highest variance{scale}."
     else:
-        columns = m.model.survival_columns
-        outcome = outcome_words(m.reading, s)
         details = [f"{m.counts.events} events", "Efron ties"]
-        if columns["time"] not in outcome:
-            details.insert(0, f"{columns['time']} and {columns['event']}")
-        if "entry" in columns:
-            details.append(f"delayed entry at {columns['entry']}")
+        if entry := m.model.survival_columns.get("entry"):
+            day = "the day of sampling" if s.entry_column.lower() == "auto" else plain(entry)
+            details.append(f"delayed entry at {day}")
         if s.covariates:
-            details.append(f"adjusted for {listed(s.covariates)}")
+            details.append(f"adjusted for {listed(map(plain, s.covariates))}")
         yield (
             f"We kept the {kept} of {m.counts.genes_usable:,} genes with the smallest Wald p in "
-            f"one-gene Cox models of {outcome} ({'; '.join(details)})."
+            f"one-gene Cox models of {_outcome(record)} ({'; '.join(details)})."
         )
     if s.filters_by_go:
         yield (
@@ -114,7 +115,7 @@ def _genes(record: Record) -> Iterator[str]:
         yield f"All were clustered, whatever their Gene Ontology terms ({_go_release(record)})."
     matrices = "expression and regulators" if s.regulator_files else "expression"
     if s.regress_out:
-        yield f"We first regressed {listed(s.regress_out)} out of {matrices}."
+        yield f"We first regressed {listed(map(plain, s.regress_out))} out of {matrices}."
     if m.model.screen_direction != "ignored":
         when = "Before clustering and testing"
         if m.model.screen_direction == "checks":
@@ -123,6 +124,13 @@ def _genes(record: Record) -> Iterator[str]:
             f"{when}, the direction that the screen selects on (the martingale residuals of the "
             f"Cox model without genes) was projected out of {matrices}."
         )
+
+
+def _outcome(record: Record) -> str:
+    """The account of the inputs names the columns. Here they stand in for an unknown endpoint."""
+    reading, time = record.manifest.reading, record.manifest.model.survival_columns["time"]
+    endpoint = reading.endpoint if reading else Heading.of(time).endpoint
+    return ENDPOINTS[endpoint] if endpoint else f"survival ({plain(time)})"
 
 
 def _go_release(record: Record) -> str:
@@ -210,10 +218,10 @@ def _description(record: Record) -> Iterator[str]:
     m, s = record.manifest, record.settings
     if record.k > 1:
         yield (
-            f"Processes with at least {MIN_TERM_GENES} clustered genes, propagated by is_a and "
-            "part_of, were tested by one-sided hypergeometric tests against the clustered genes "
-            "that have any process, with Benjamini-Hochberg adjustment over all pairs of cluster "
-            "and process."
+            f"Processes with at least {MIN_TERM_GENES} clustered genes, counting those of their "
+            "subtypes and parts, were tested by one-sided hypergeometric tests against the "
+            "clustered genes that have any process, with Benjamini-Hochberg adjustment over all "
+            "pairs of cluster and process."
         )
     yield "A cluster's score is the first principal component of its genes."
     if is_earlier(m):

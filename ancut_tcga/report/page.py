@@ -1,88 +1,79 @@
 """report.html: one file that works offline."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import pandas as pd
 
-from ..numeric.multiple_testing import FDR_LEVEL
+from ..cluster.stability import STABLE_FROM
 from ..record.record import Record
 from .account import Account
+from .bands import band_profiles
 from .cautions import cautions
+from .cluster_views import cluster_views
 from .departures import departures
 from .earlier_method import is_earlier
-from .figures import draw_figures
-from .findings import findings
+from .figures import FURTHER, PLOTS, save_figures
+from .findings import discoveries, evidence, significant
+from .grids import MOST_TRAITS, relation_grid, trait_grid
+from .heatmap import LIMIT, Heatmap
 from .html import png_url, render
+from .levels import split_levels
+from .listings import listings
 from .methods import methods_paragraph
-from .style import colour
+from .page_data import page_data
+from .page_pictures import bar_url, expression_url, outline
+from .plain_names import capitalized
+from .spots import Spots
+from .terms import enriched_terms
+from .trait_words import effect_words, trait_label, trait_phrase
 
-# Among thousands of genes, the page shows this much of each cluster. The tables have the rest.
-_GENES_PER_MODULE, _TERMS_PER_MODULE = 20, 5
+_HELPERS = (
+    *(bar_url, expression_url, outline),
+    *(capitalized, effect_words, trait_label, trait_phrase),
+)
 
 
-def write_report(record: Record, folder: Path) -> None:
-    plots = draw_figures(record, folder / "figures")
-    terms = _folded_terms(record)
-    page = render(
-        "report.html",
-        manifest=record.manifest,
-        cautions=cautions(record),
-        findings=findings(record),
-        account=Account.of(record).lines(),
-        clusters=record.tables["cluster_summary"].to_dict("records"),
-        regions=record.tables["regulators"].to_dict("records"),
-        comparison=record.tables.get("comparison", pd.DataFrame()).to_dict("records"),
-        genes=_shown_genes(record).to_dict("records"),
-        core_genes=record.clusters[record.clusters.core]
-        .groupby("cluster")
-        .gene.agg(" ".join)
-        .to_dict(),
-        pairs=_shown_pairs(record).to_dict("records"),
-        modules=record.by_landmarks,
-        most={"genes": _GENES_PER_MODULE, "terms": _TERMS_PER_MODULE},
-        earlier=is_earlier(record.manifest),
-        terms=terms,
-        figures=[(plot, png_url(folder / "figures" / f"{plot.name}.png")) for plot in plots],
-        methods=methods_paragraph(record),
-        departures=departures(record),
-        inputs=[
-            source.model_copy(update={"url": _shareable(source.url)})
-            for source in record.manifest.inputs
-        ],
-        colour=colour,
-    )
+def write_report(record: Record, folder: Path, name_in_batch: str = "") -> None:
+    """`name_in_batch` is the name of the result's folder, if a batch's index lies beside it."""
+    spots = save_figures(record, folder / "figures")
+    page = _page(record, folder / "figures", spots, name_in_batch)
     (folder / "report.html").write_text(page, encoding="utf-8")
 
 
-def _shown_genes(record: Record) -> pd.DataFrame:
-    genes = record.clusters
-    return (
-        genes[genes.core].groupby("cluster").head(_GENES_PER_MODULE)
-        if record.by_landmarks
-        else genes
+def _page(record: Record, figures: Path, spots: dict[str, list[Spots]], name_in_batch: str) -> str:
+    terms, drivers = enriched_terms(record), significant(record, "drivers")
+    tables = listings(record, terms, drivers)
+    heatmap, profiles = Heatmap.of(record), band_profiles(record)
+    return render(
+        "report.html",
+        manifest=record.manifest,
+        name_in_batch=name_in_batch,
+        modules=record.by_landmarks,
+        earlier=is_earlier(record.manifest),
+        tables=record.tables.keys(),
+        cautions=cautions(record),
+        discoveries=discoveries(record),
+        evidence=evidence(record),
+        views=cluster_views(record, terms, drivers),
+        relations=relation_grid(record),
+        traits=trait_grid(record),
+        heatmap=heatmap,
+        profiles=profiles,
+        levels=split_levels(record),
+        listings=tables,
+        limits={"expression": LIMIT, "traits": MOST_TRAITS, "stable": STABLE_FROM},
+        plots={name: PLOTS[name] for name in spots},
+        further=[plot for plot in FURTHER if plot.name in spots],
+        figure_url=lambda name: png_url(figures / f"{name}.png"),
+        comparison=record.tables.get("comparison", pd.DataFrame()).to_dict("records"),
+        account=Account.of(record).lines(),
+        methods=methods_paragraph(record),
+        departures=departures(record),
+        inputs=[x.model_copy(update={"url": _shareable(x.url)}) for x in record.manifest.inputs],
+        data=page_data(record, tables, heatmap, profiles, spots),
+        **{helper.__name__: helper for helper in _HELPERS},
     )
-
-
-def _shown_pairs(record: Record) -> pd.DataFrame:
-    pairs = record.tables["correlations"]
-    return pairs[pairs.relation != ""] if record.by_landmarks else pairs
-
-
-def _folded_terms(record: Record) -> list[dict[str, Any]]:
-    """The representative terms, each with the names of those that it stands for."""
-    heads: dict[tuple[int, str], dict[str, Any]] = {}
-    terms = record.enrichment[record.enrichment.fdr < FDR_LEVEL]
-    if record.by_landmarks:
-        terms = (
-            terms[terms.go_id == terms.representative].groupby("cluster").head(_TERMS_PER_MODULE)
-        )
-    for row in terms.to_dict("records"):
-        head = heads.setdefault((row["cluster"], row["representative"]), row | {"folded": []})
-        if row["go_id"] != head["go_id"]:
-            head["folded"].append(f"{row['term']} ({row['go_id']})")
-    return list(heads.values())
 
 
 def _shareable(url: str) -> str:

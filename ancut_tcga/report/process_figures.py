@@ -1,26 +1,29 @@
 """Figures of GO processes."""
 
 import textwrap
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from ..gene_sets.processes import MODES
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .colours import INK, colour
 from .style import (
-    INK,
     WIDTH,
     Picture,
     add_panel,
     cluster_legend,
-    colour,
     legend_height,
     panel,
     row_labels,
+    write,
+    write_key,
 )
 
 _DOT_PLOT_TERMS = 16
@@ -29,7 +32,7 @@ _REPRESENTATIVE_PROCESSES = 10
 _MODE_GREYS = ("#111111", "#666666", "#AAAAAA", "#E2E2E2")
 
 
-def term_dots(record: Record) -> Figure | None:
+def term_dots(record: Record) -> Picture | None:
     table = record.enrichment
     heads = table[table.go_id == table.representative]
     if heads.empty:
@@ -42,7 +45,7 @@ def term_dots(record: Record) -> Figure | None:
     strength = -np.log10(dots.fdr.clip(lower=1e-300))
     area = 200 / max(strength.max(), 3)
     labels, height = row_labels(terms.term)
-    figure, axes = panel(height, left=2.65, top=0.6)
+    figure, axes = panel(height, left=2.65, top=0.45)
     axes.scatter(
         dots.cluster,
         rows,
@@ -55,51 +58,30 @@ def term_dots(record: Record) -> Figure | None:
     axes.set_xticks(range(1, record.k + 1, 1 if record.k <= 10 else 1 + record.k // 7))
     axes.set(xlim=(0.4, record.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
     axes.grid(color="#EEEEEE")
-    keys = [
-        Line2D(
-            [],
-            [],
-            marker="o",
-            linestyle="",
-            color=INK,
-            markeredgewidth=0,
-            markersize=np.sqrt(12 + area * level),
-            label=f"1e-{level}",
-        )
-        for level in sorted({2, max(3, int(strength.max()))})
-    ]
-    figure.legend(
-        handles=keys,
-        title="FDR",
-        loc="upper right",
-        ncols=2,
-        borderpad=0,
-        handletextpad=1.0,
-        columnspacing=1.8,
-    )
+    names = [f"{x.term}\nCluster {x.cluster}, FDR {x.fdr:.2g}" for x in dots.itertuples()]
+    figure.name_spots(axes, dots.cluster, rows, names, (0.15, 0.15))
+    top = figure.get_figheight() - 0.25
+    write(figure, 2.65, top, "FDR")
+    for x, level in ((3.15, 2), (4.0, max(3, int(strength.max())))):
+        size = np.sqrt(12 + area * level)
+        key = Line2D([x], [top], marker="o", markersize=size, color=INK, markeredgewidth=0)
+        figure.add_artist(key).set_transform(figure.dpi_scale_trans)
+        write(figure, x + 0.15, top, f"1e-{level}")
     return figure
 
 
-def functional_modes(record: Record) -> Figure | None:
+def functional_modes(record: Record) -> Picture | None:
     if _processes(record).empty:
         return None
     figure = Picture((WIDTH, 3.6))
     methods = record.tables["modes"].groupby("method", sort=False)
     for left, (method, table) in zip((0.75, 2.9), methods, strict=True):
         axes, shares = add_panel(figure, left, 0.55, 2, 2.25), table.iloc[:, 2:].to_numpy()
-        below = shares.cumsum(axis=1) - shares
-        for column, mode in enumerate(MODES):
-            label = mode if left < 1 else None
-            axes.bar(
-                table.cluster,
-                shares[:, column],
-                bottom=below[:, column],
-                color=_MODE_GREYS[column],
-                label=label,
-            )
+        _stack(axes, table.cluster, shares, _MODE_GREYS, upright=True)
         axes.set(
             title=textwrap.fill(method, 22),
             xlabel="Cluster",
+            xlim=(0.4, record.k + 0.6),
             ylim=(0, 1),
             yticks=[0, 0.5, 1] if left < 1 else [],
         )
@@ -107,28 +89,33 @@ def functional_modes(record: Record) -> Figure | None:
         axes.tick_params(labelsize=9)
         if left < 1:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-            axes.set_ylabel("Annotations", labelpad=0)
-    figure.legend(loc="upper center", ncols=2, borderpad=0)
+            axes.set_ylabel("Annotations")
+    for place, entry in enumerate(zip(_MODE_GREYS, MODES, strict=True)):
+        write_key(figure, 1.1 + 1.7 * (place // 2), 3.45 - 0.19 * (place % 2), [entry])
     return figure
 
 
-def all_processes(record: Record) -> Figure | None:
+def all_processes(record: Record) -> Picture | None:
     if _processes(record).empty:
         return None
     shares = _shares(record.tables["processes"])
-    shares = shares[np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))]
+    order = np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))
+    shares = shares[order]
     figure, axes = panel(2.6, left=0.8, bottom=0.35, top=legend_height(record.k))
     colours = [colour(cluster + 1) for cluster in range(record.k)]
     steps = np.vstack([shares, shares[-1:]]).T
     axes.stackplot(range(len(shares) + 1), steps, colors=colours, step="post", linewidth=0)
     axes.set(xlim=(0, len(shares)), ylim=(0, 1), xticks=[], ylabel="Share of the process's genes")
     axes.set_xlabel(f"Processes (n = {len(shares):,}), by their largest cluster")
+    axes.xaxis.set_label_coords(0.5, -0.03)
+    names, reach = record.tables["processes"].term.iloc[order], (2.1 / len(shares), 1.3)
+    figure.name_spots(axes, np.arange(len(shares)) + 0.5, 0.5, names, reach)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     cluster_legend(figure, record.k)
     return figure
 
 
-def representative_processes(record: Record) -> Figure | None:
+def representative_processes(record: Record) -> Picture | None:
     table = _processes(record)
     table = table[table.go_id == table.representative].head(_REPRESENTATIVE_PROCESSES)
     if table.empty:
@@ -136,15 +123,31 @@ def representative_processes(record: Record) -> Figure | None:
     shares = _shares(table)
     labels, height = row_labels(table.term)
     figure, axes = panel(height, left=2.65, top=legend_height(record.k), right=0.3)
-    for cluster, before in enumerate((shares.cumsum(axis=1) - shares).T):
-        axes.barh(range(len(table)), shares[:, cluster], left=before, color=colour(cluster + 1))
+    colours = [colour(cluster + 1) for cluster in range(record.k)]
+    _stack(axes, range(len(table)), shares, colours, upright=False)
     axes.set_yticks(range(len(table)), labels, fontsize=9)
     axes.set(
         xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xticks=[0, 0.5, 1], xlabel="Share of its genes"
     )
+    figure.name_spots(axes, 0.5, np.arange(len(table)), table.term, (1.05, 0.15))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     cluster_legend(figure, record.k)
     return figure
+
+
+def _stack(
+    axes: Axes, places: Iterable[int], shares: np.ndarray, shades: Sequence[str], upright: bool
+) -> None:
+    """A bar for each row of `shares`. As one artist, they are many times quicker to draw."""
+    boxes = np.array(
+        [
+            [(at - 0.4, end - share), (at + 0.4, end - share), (at + 0.4, end), (at - 0.4, end)]
+            for at, row in zip(places, np.nan_to_num(shares), strict=True)
+            for share, end in zip(row, row.cumsum(), strict=True)
+        ]
+    )
+    outlines = list(boxes if upright else boxes[..., ::-1])
+    axes.add_collection(PolyCollection(outlines, facecolors=shades, linewidths=0))
 
 
 def _processes(record: Record) -> pd.DataFrame:

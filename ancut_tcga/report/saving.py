@@ -12,21 +12,22 @@ from ..store.update import updating
 from .page import write_report
 
 
-def save_result(record: Record, folder: Path, overwrite: bool) -> None:
+def save_result(record: Record, folder: Path, overwrite: bool, in_batch: bool = False) -> None:
+    """`in_batch` links the report to the index that a batch writes beside its folder."""
     with whole_folder(folder, overwrite, record.manifest.inputs) as draft:
-        write_report(record, draft)
+        write_report(record, draft, folder.name if in_batch else "")
         write_record(record, draft)
         write_manifest(_stamped(record.manifest, checksums(draft)), draft)
 
 
-def redraw_report(folder: Path) -> None:
+def redraw_report(folder: Path, in_batch: bool = False) -> None:
     """Draw a stored result's report with today's code. Its tables are not touched."""
     with updating(folder) as update:
         record, written = read_record(folder), written_files(folder)
         data = {name: checksum for name, checksum in written.items() if not _is_redrawn(name)}
         if edited := edited_files(folder, data):
             raise InputError(f"{folder / edited[0]} has been edited since the run.")
-        write_report(record, update.draft)
+        write_report(record, update.draft, folder.name if in_batch else "")
         write_manifest(_stamped(record.manifest, data | checksums(update.draft)), update.draft)
         replace_files(update, {name: written[name] for name in written if _is_redrawn(name)})
 

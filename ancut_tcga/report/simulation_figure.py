@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .style import GREY, INK, colour, save, styled
+from .colours import GREY, INK, colour
+from .style import save, styled
 
 
 def draw_simulation(table: pd.DataFrame, stem: Path) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .style import INK
+from .colours import INK
 
 _POINTS_PER_INCH = 72
 # In points: from the plot area down to the table's heading, and from one row to the next.

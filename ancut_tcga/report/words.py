@@ -29,7 +29,7 @@ def listed(items: Any) -> str:
 
 def percent(share: float) -> str:
     """A held-out R2 below zero explains nothing."""
-    return f"{max(share, 0):.0%}"
+    return f"{max(share, 0):z.0%}"
 
 
 def permutation_p(p: float, permutations: int) -> str:

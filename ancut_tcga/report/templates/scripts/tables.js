@@ -10,6 +10,9 @@ class Table {
     this.headings.forEach((heading, column) => (heading.onclick = () => this.sort(column)));
     box.querySelector(".tools").oninput = () => this.filter();
     box.querySelector(".download").onclick = () => this.download();
+    box.querySelector(".copy").onclick = ({ target }) => {
+      copy(target, this.matching.map((row) => row.values[0]));
+    };
     this.more.onclick = () => this.draw(this.limit * 5);
     addEventListener("pageshow", () => this.filter()); // Back refills the controls, silently
     addEventListener("beforeprint", () => this.drawForPaper());
@@ -36,6 +39,7 @@ class Table {
     const options = clusters.sort(inOrder).map((x) => new Option(`Cluster ${x}`, x));
     this.cluster.replaceChildren(new Option("All clusters", ""), ...options);
     this.cluster.hidden = clusters.length < 2;
+    this.box.querySelector(".copy").hidden = columns[0] !== "gene";
     this.headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     this.filter();
   }
@@ -50,6 +54,11 @@ class Table {
     );
     this.box.classList.toggle("filtered", this.matching.length < this.rows.length);
     this.draw(Number(this.box.dataset.rows) || Infinity);
+  }
+
+  choose(cluster) {
+    this.cluster.value = cluster;
+    this.filter();
   }
 
   sort(column) {

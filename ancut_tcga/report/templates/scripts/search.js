@@ -1,0 +1,102 @@
+// The search box, and the panel that shows its answer.
+const search = document.getElementById("search");
+const found = document.getElementById("found");
+const NOT_FOUND = page.hasEveryGene
+  ? "not measured: no gene of the input has this name or alias"
+  : "not measured, or not usable; this result keeps no aliases";
+
+function standing({ gene, reason, unknown }) {
+  if (unknown) return NOT_FOUND;
+  if (reason) return `not clustered: ${reason}`;
+  return coreGenes.has(gene) ? "core gene" : "in the cluster, not core";
+}
+
+function drawGene({ hit }) {
+  const alias = hit.alias ? element("div", { class: "note" }, `also called ${hit.alias}`) : "";
+  const name = hit.cluster && `${hit.reason ? "nearest: " : ""}${page.clusters[hit.cluster].name}`;
+  return element(
+    "tr",
+    {},
+    element("td", {}, CELLS.gene(hit.gene), alias),
+    element("td", { class: "prose" }, name ? clusterLink(hit.cluster, name) : "–"),
+    element("td", { class: "prose" }, standing(hit)),
+    element("td", {}, hit.membership == null ? "–" : decimal(hit.membership)),
+    element("td", {}, hit.location || "–"),
+  );
+}
+
+function aboutOne(hit) {
+  if (hit.unknown) return `${hit.gene} was ${NOT_FOUND}.`;
+  const name = hit.alias ? `${hit.alias} is ${hit.gene}, which` : hit.gene;
+  const cluster = `cluster ${hit.cluster}`;
+  if (!hit.reason) return `${name} is ${coreGenes.has(hit.gene) ? "a core gene of" : "in"} ${cluster}.`;
+  const nearest = hit.cluster ? ` Its nearest is ${cluster} (r = ${decimal(hit.membership)}).` : "";
+  return `${name} was not clustered: ${hit.reason}.${nearest}`;
+}
+
+function aboutMany(hits) {
+  const counts = new Map();
+  for (const hit of hits) {
+    const group = hit.unknown ? "not measured" : hit.reason ? "not clustered" : `in cluster ${hit.cluster}`;
+    counts.set(group, (counts.get(group) ?? 0) + 1);
+  }
+  const groups = [...counts].sort((a, b) => b[1] - a[1]).map(([group, count]) => `${count} ${group}`);
+  const rest = groups.length > 8 ? ", …" : ".";
+  return `${counted(hits.length, "gene")}: ${groups.slice(0, 8).join(", ")}${rest}`;
+}
+
+function showGenes(hits) {
+  const rows = hits.map((hit) => {
+    const values = [hit.gene, hit.cluster, standing(hit), hit.membership, hit.location, hit.alias];
+    return { hit, cluster: hit.reason ? null : hit.cluster, values: values.map((x) => x ?? null) };
+  });
+  const columns = ["gene", "cluster", "status", "membership", "location", "searched_as"];
+  tables["found-gene-table"].load({ columns, rows, drawRow: drawGene });
+  document.getElementById("found-genes").hidden = hits.length === 0 || (hits.length === 1 && hits[0].unknown);
+}
+
+function showTerms(heading, rows) {
+  const section = document.getElementById("found-terms");
+  if (!section) return;
+  section.hidden = !rows.length;
+  section.querySelector("h3").textContent = heading;
+  tables["found-term-table"].load({ ...listings.term, rows });
+}
+
+function showSimilar(symbols) {
+  const button = (symbol) => element("button", {}, symbol);
+  const line = document.getElementById("found-similar");
+  line.replaceChildren(...(symbols.length ? ["Other genes that begin alike:", ...symbols.map(button)] : []));
+  oneTabStop(line);
+}
+
+function answer() {
+  found.hidden = !search.value.trim();
+  if (found.hidden) return;
+  const { genes: hits, terms } = lookUp(search.value);
+  const only = hits.length === 1 ? hits[0] : null;
+  let summary = terms.length ? `${counted(terms.length, "enriched term")}.` : "No gene or enriched term matches.";
+  if (hits.length) summary = only ? aboutOne(only) : aboutMany(hits);
+  document.getElementById("found-summary").textContent = summary;
+  showGenes(hits);
+  showSimilar(only?.unknown ? symbolsBeginning(only.gene) : []);
+  if (only?.reason === "") showTerms(`Enriched terms that hold ${only.gene}`, termsHolding(only.gene));
+  else showTerms("Enriched terms with this in their name", terms);
+}
+
+search.addEventListener("input", answer);
+search.addEventListener("focus", answer);
+search.addEventListener("click", () => found.hidden && answer());
+addEventListener("pageshow", answer); // Back refills the box, silently
+document.getElementById("found-similar").addEventListener("click", ({ target }) => {
+  if (!target.matches("button")) return;
+  search.value = target.textContent;
+  search.focus();
+});
+document.addEventListener("click", (event) => {
+  const inside = event.composedPath().some((x) => x === found || x === search);
+  const leaves = event.target.closest("#close-found, a[href^='#']");
+  if (!inside || leaves) found.hidden = true;
+});
+document.addEventListener("focusin", ({ target }) => target.closest("main") && (found.hidden = true));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && (found.hidden = true));
