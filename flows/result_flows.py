@@ -16,7 +16,7 @@ from ancut_tcga.runs.from_result import Written
 from ancut_tcga.runs.result_options import Format, Patients, ScoreOptions
 from ancut_tcga.store.stages import Runner
 
-from .artifacts import escape, markdown_table
+from .artifacts import escape, markdown_table, written_links
 from .tasks import failed, recorded_tasks
 
 logging.getLogger("ancut_tcga").setLevel(logging.INFO)
@@ -71,8 +71,8 @@ def _perform(command: str, job: Callable[[Runner], Written]) -> State:
 def _publish(command: str, written: Written) -> None:
     """Indented lines are details, which the table and the report have."""
     findings = [x for x in written.summary.splitlines() if x[0] != " " and not x.endswith(":")]
-    blocks = [f"# {command.capitalize()}", *map(escape, findings)]
+    assert written.path
+    blocks = [f"# {command.capitalize()}", written_links(written.path), *map(escape, findings)]
     if written.table is not None:
         blocks.append(markdown_table(written.table.filter(_SHOWN)))
-    blocks.append(f"Written: {escape(written.path)}")
     create_markdown_artifact("\n\n".join(blocks), f"ancut-{command}", f"What {command} wrote")

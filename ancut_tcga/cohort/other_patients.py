@@ -14,7 +14,7 @@ from ..study.gene_names import GeneNames
 from .attributes import design_matrix, read_attributes
 from .losses import check_losses
 from .reasons import LeftOut
-from .survival import leave_out_unusable, read_survival
+from .survival import TooFewEvents, leave_out_unusable, read_survival
 from .survival_columns import SurvivalChoice, choose_pair
 
 
@@ -22,7 +22,7 @@ from .survival_columns import SurvivalChoice, choose_pair
 class FollowUp:
     survival: pd.DataFrame | None = None  # time, event and entry, of the samples that have them
     account: SurvivalAccount | None = None
-    lacking: str = ""  # why there is none, as the reader put it
+    lacking: str = ""  # why there is none
 
 
 def read_follow_up(clinical: Clinical, samples: pd.DataFrame, s: Settings) -> FollowUp:
@@ -31,18 +31,16 @@ def read_follow_up(clinical: Clinical, samples: pd.DataFrame, s: Settings) -> Fo
         s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
     )
     try:
-        pair, scope = choose_pair(clinical, choice)
+        choose_pair(clinical, choice)
     except InputError as error:
         if s.time_column or s.event_column:
             raise
         return FollowUp(lacking=str(error).splitlines()[0] if clinical.tables else "")
-    # Where the living have a column of their own, that of deaths may rightly be empty.
-    for heading in [pair.event] if pair.censored_time else [pair.event, pair.time]:
-        columns = [column for table in scope.tables for column in table.columns(heading.name)]
-        if all(column.isna().all() for column in columns):
-            return FollowUp(lacking=f"{heading.name} is empty.")
     samples = samples[clinical.covers(samples)]
-    survival, account = read_survival(clinical, samples, choice)
+    try:
+        survival, account = read_survival(clinical, samples, choice)
+    except TooFewEvents:
+        return FollowUp(lacking="No patient has both a survival time and a status.")
     left_out = LeftOut(samples.index)
     leave_out_unusable(survival, left_out)
     check_losses(left_out, survival, account)

@@ -55,12 +55,11 @@ def match_clusters(a: Grouping, b: Grouping) -> list[Match]:
     Shared genes decide first. Results that clustered different genes are then matched by the
     genes that follow each cluster, and last by their scores in the samples that both have.
     """
-    clustered = a.members.index.append(b.members.index)
+    genes = a.followers.index
+    clustered = np.maximum(*(x.members.index.get_indexer(genes) for x in (a, b))) >= 0
     evidence = {
         BY_GENES: _convincing(shared_genes(a.members, b.members, a, b), a, b),
-        BY_FOLLOWERS: _convincing(
-            shared_genes(a.followers[a.followers.index.isin(clustered)], b.followers, a, b), a, b
-        ),
+        BY_FOLLOWERS: _convincing(shared_genes(a.followers[clustered], b.followers, a, b), a, b),
         BY_SCORES: _related(a, b),
     }
     matches: list[Match] = []

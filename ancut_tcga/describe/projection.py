@@ -33,8 +33,9 @@ def project(
     """
     scores = np.full((len(expression), saved.shape[1]), np.nan)
     fidelity = np.full(saved.shape[1], np.nan)
-    for cluster, members in clusters.groupby("cluster").gene:
-        genes = members[members.isin(expression.columns)]
+    measured = expression.columns.get_indexer(clusters.gene) >= 0
+    for cluster, members in clusters.assign(measured=measured).groupby("cluster"):
+        genes = members.gene[members.measured]
         if len(genes) < min(MIN_CLUSTER_SIZE, len(members)):
             continue
         at = cluster - 1
@@ -44,7 +45,7 @@ def project(
         if fidelity[at] >= MIN_FIDELITY:
             scores[:, [at]] = standardize(standardize(expression[genes].to_numpy()) @ weights)
     if np.isnan(scores).all():
-        absent = clusters.gene[~clusters.gene.isin(expression.columns)]
+        absent = clusters.gene[~measured]
         raise InputError(
             f"Too few genes to score any cluster: {len(clusters) - len(absent):,} of the result's "
             f"{len(clusters):,} are measured and vary. A cluster needs {MIN_CLUSTER_SIZE}, and "

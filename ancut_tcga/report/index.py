@@ -76,7 +76,7 @@ def _cells(
         # A few of a cluster's genes may well move together where the cluster does not.
         partial, shade = row["genes"] < cluster["size"] / 2, 0.0
         if not partial and row["z"] >= preservation.WEAK_FROM:
-            # Only what is surely beyond chance, so that equal correlations of fewer genes are paler.
+            # Only what is surely beyond chance, so that fewer genes give a paler cell.
             shade = (row["mean_r"] - row["random_r"]) * (1 - preservation.WEAK_FROM / row["z"])
         key = row["cohort"], row["cluster"], row["measured_in"]
         cells[key] = row | {"partial": partial, "shade": shade}

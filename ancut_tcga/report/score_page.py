@@ -17,16 +17,14 @@ from .score_findings import hazard_words, score_account, score_cautions, score_f
 from .style import panel, save, styled
 from .survival_curves import Group, draw_curves, margin_below
 
-_MOST_CURVES = 12
 _LOW = "#777777"
 
 
 def write_score_report(record: ScoreRecord, folder: Path) -> None:
     m, table = record.manifest, record.validation
     fitted = table.dropna(subset="p")
-    drawn = fitted.nsmallest(_MOST_CURVES, "p").sort_values("cluster")
     curves, survival = [], record.survival
-    for row in drawn.to_dict("records"):
+    for row in fitted.to_dict("records"):
         stem = folder / "figures" / f"survival_{row['cluster']}"
         stem.parent.mkdir(exist_ok=True)
         with styled():
@@ -39,7 +37,6 @@ def write_score_report(record: ScoreRecord, folder: Path) -> None:
         findings=score_findings(record),
         clusters=table.join(_interval_places(fitted)).to_dict("records"),
         unscored=table.cluster[~(table.fidelity >= MIN_FIDELITY)].tolist(),
-        fitted=len(fitted),
         curves=curves,
         outcome=outcome_words(m.reading, m.settings),
         repeated=record.samples[record.samples.same_as != ""].to_dict("records"),
