@@ -13,7 +13,7 @@ from ..cohort.other_patients import FollowUp, read_follow_up, read_nuisance, und
 from ..cohort.prepared import Prepared
 from ..cohort.reasons import Code
 from ..cohort.survival import MIN_EVENTS
-from ..describe.preservation import preservation, preservation_verdict
+from ..describe.preservation import LOST, UNTESTED, preservation, preservation_verdict
 from ..describe.projection import Projection, project
 from ..describe.same_patients import BY_EXPRESSION, Patients, find_same_patients
 from ..describe.tables import score_table
@@ -126,6 +126,10 @@ def _validate(result: Record, scored: Scored, run: Stages) -> ScoreRecord:
     independent = is_new.sum() >= MIN_SAMPLES
     measured = expression[is_new] if independent else expression
     held = run.always("Measure preservation", _preservation, result=result, expression=measured)
+    on_a_panel = _is_panel(result, held.genes.sum(), expression.shape[1])
+    # A few stray genes, or a comparison with other clusters' genes, cannot refute a cluster.
+    unfair = on_a_panel & (held.verdict == LOST) & (held.mean_r >= held.original_r / 2)
+    held.loc[unfair | np.isnan(scored.projection.scores[0]), "verdict"] = UNTESTED
 
     follow_up = read_follow_up(prepared.clinical, prepared.cohort.used, settings)
     survival = _NO_SURVIVAL if follow_up.survival is None else follow_up.survival
@@ -143,6 +147,7 @@ def _validate(result: Record, scored: Scored, run: Stages) -> ScoreRecord:
         by_id_alone=overlap.by_id_alone,
         preservation=len(measured),
         preservation_is_independent=bool(independent),
+        on_a_panel=on_a_panel,
         survival=len(survival),
         events=survival.event.sum(),
         no_survival=follow_up.lacking,
@@ -168,6 +173,11 @@ def _preservation(result: Record, expression: pd.DataFrame) -> pd.DataFrame:
     )
     table = here.assign(original_r=there.mean_r, verdict=here.z.map(preservation_verdict))
     return table.drop(columns=["cohort", "cluster"])
+
+
+def _is_panel(result: Record, clustered: int, measured: int) -> bool:
+    """Whether the cohort has little but the clustered genes, where the result's had far more."""
+    return bool(clustered > measured / 2 and measured < result.manifest.counts.genes_usable / 2)
 
 
 def _hazards(scores: np.ndarray, survival: pd.DataFrame) -> pd.DataFrame:

@@ -28,6 +28,7 @@ class Tested(BaseModel):
     by_id_alone: bool  # the genes were too few to be sure of recognizing renamed patients
     preservation: int
     preservation_is_independent: bool
+    on_a_panel: bool  # the random genes were mostly clustered ones
     survival: int  # new patients with follow-up
     events: int
     no_survival: str  # why the cohort has none, if that needs saying

@@ -109,7 +109,7 @@ def _match_line(row: pd.Series) -> str:
     if row.basis == BY_GENES:
         evidence += f", Jaccard {row.jaccard:.2f}"
     if row.basis == BY_FOLLOWERS:
-        evidence += ", but the same genes follow both"
+        evidence += ", and the same genes follow both"
     if not np.isnan(row.score_r):
         evidence += f"; scores correlate at {row.score_r:z.2f}"
     return f"{a} matches {b}: {evidence}."

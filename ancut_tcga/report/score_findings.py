@@ -35,6 +35,12 @@ def score_cautions(record: ScoreRecord) -> list[str]:
             "The result used expression as it was given, without ranks, and so does this. The "
             "scores are comparable only if this cohort is on the same scale, such as logs."
         )
+    if m.tested.on_a_panel:
+        found.append(
+            "Most of the measured genes are clustered ones, so random sets of them correlate too, "
+            "and z is too low. Give every gene that was measured, or judge each mean correlation "
+            "by the one in the result."
+        )
     found += _about_survival(record)
     return [*found, *score_account(record).cautions(), *unreachable(m.inputs)]
 

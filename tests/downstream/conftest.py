@@ -1,5 +1,5 @@
 import pytest
-from other_patients import EXPRESSION
+from programmes import EXPRESSION
 
 from ancut_tcga import analyze
 from support import LOCAL_GO

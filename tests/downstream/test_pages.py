@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from other_patients import simulate
+from programmes import simulate
 
 from ancut_tcga import Result
 from ancut_tcga.report.index import write_index

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from other_patients import EXPRESSION, GENES, PROGRAMME, cluster_of, simulate
+from programmes import EXPRESSION, GENES, PROGRAMME, cluster_of, simulate
 from tiny import NAMES
 
 from ancut_tcga import InputError, Result, analyze

@@ -1,11 +1,12 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from other_patients import CLINICAL, EXPRESSION, PROGRAMME, cluster_of, simulate
+from programmes import CLINICAL, EXPRESSION, PROGRAMME, cluster_of, simulate
 
 from ancut_tcga import InputError, Result, analyze, cox_screen
 from support import FROZEN
@@ -29,6 +30,20 @@ def test_a_cluster_that_falls_apart_is_not_preserved(result):
     assert table.verdict.pop(cluster_of(result, 0)) == "not preserved"
     assert table.verdict.tolist().count("preserved") == 2
     assert table.original_r.min() > 0.4
+
+
+def test_a_cluster_is_not_refuted_by_a_few_genes_or_by_a_panel_of_clustered_ones(result):
+    weak = NEW.iloc[:, :50].copy()
+    weak.iloc[:, 30:] += np.random.default_rng(0).normal(0, 0.6, (100, 20))
+    counts = result.record.manifest.counts.model_copy(update={"genes_usable": 20_000})
+    manifest = result.record.manifest.model_copy(update={"counts": counts})
+    blurred = result.expression + np.random.default_rng(1).normal(size=result.expression.shape)
+    screened = Result(replace(result.record, manifest=manifest, expression=blurred))
+    found = screened.validate(expression=weak)
+    table = found.table.set_index("cluster")
+    assert table.z[cluster_of(result, 1)] < 3
+    assert {table.verdict[cluster_of(result, x)] for x in (1, 2)} == {"not tested"}
+    assert "z is too low" in found.summary()
 
 
 @pytest.mark.parametrize("rename", [str, str.lower, "other-{}".format])
