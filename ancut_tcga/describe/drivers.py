@@ -9,7 +9,7 @@ from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg
 from ..numeric.threads import serial_blas, thread_map
 from ..study.genome import parse_locations
 from .copy_number import Genome, band_span
-from .mediation import Chain, passing_chains
+from .mediation import Chain, measure_chains
 
 BEST_SHOWN = 10  # of each cluster, even where they miss the FDR
 _SAME_EVENT = 0.7  # the correlation of two genes' copy number
@@ -49,9 +49,8 @@ def find_drivers(
         own = standardize(values[:, columns[here]].astype(np.float32))
         chain = Chain(unscaled[:, at], candidates.values[:, at], own, scores)
         amplitude = _amplitude_elsewhere(genome, at[0])
-        table = passing_chains(chain, adjustments, amplitude)
-        table["cluster"], table["at"] = numbers[table.score], at[table.gene]
-        return table, len(at) * len(numbers)
+        table = measure_chains(chain, adjustments, amplitude, BEST_SHOWN)
+        return table.assign(cluster=numbers[table.score], at=at[table.gene]), len(at) * len(numbers)
 
     tested = thread_map(on_chromosome, measured.chromosome.unique())
     if not tested:
@@ -90,7 +89,7 @@ def _amplitude_elsewhere(genome: Genome, candidate: int) -> np.ndarray | None:
 
 
 def _best(table: pd.DataFrame, tests: int) -> pd.DataFrame:
-    """`table` holds those of the `tests` with p < 0.05. No other can change an FDR under 0.05."""
+    """`table` holds all of the `tests` with p < 0.05. No other can change an FDR under 0.05."""
     table = table.assign(fdr=benjamini_hochberg(table.p.to_numpy()) * tests / max(len(table), 1))
     table["fdr"] = table.fdr.clip(upper=1)
     table = table.sort_values(["cluster", "strength", "at"], ascending=[True, False, True])

@@ -11,6 +11,8 @@ from ..numeric.columns import orthonormal_basis
 from ..numeric.multiple_testing import FDR_LEVEL
 from .forward_selection import length_left, may_pass
 
+_ROUNDING = 1e-6  # of a squared correlation in single precision
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -32,50 +34,51 @@ class _Links(NamedTuple):
     freedom: int
 
 
-def passing_chains(
-    chain: Chain, adjustments: list[np.ndarray], amplitude: np.ndarray | None
+def measure_chains(
+    chain: Chain, adjustments: list[np.ndarray], amplitude: np.ndarray | None, best: int
 ) -> pd.DataFrame:
-    """The pairs of score and gene, by position, whose weakest link has p < 0.05 in every model."""
+    """Pairs of score and gene, by position: each score's `best`, and all with p < 0.05.
+
+    A pair's p is that of its weakest link, in the model where that is weakest.
+    """
     models = adjustments
     if amplitude is not None:
         models = [*adjustments, *(np.hstack([columns, amplitude]) for columns in adjustments)]
     fits = _links(chain, models)
     fullest = fits[-1]
-    sign = np.sign(fullest.scaled_copies)
+    strengths = np.where(
+        fullest.cis > 0, strength(fullest.cis, fullest.copies, fullest.expression), 0
+    )
+    among_best = np.zeros(strengths.shape, bool)
+    np.put_along_axis(among_best, np.argsort(-strengths, axis=1)[:, :best], True, axis=1)
+    among_best &= strengths > 0
     # The fullest model sifts the pairs, so that the costly p-values are of few.
     worth_testing = may_pass(fullest.scaled_copies, fullest.freedom) & (fullest.cis > 0)
-    score, gene = np.nonzero(worth_testing)
-    p = np.max([_weakest_link(fit, score, gene, sign[score, gene]) for fit in fits], axis=0)
-    passing = p < FDR_LEVEL
-    score, gene = score[passing], gene[passing]
-    cis, r_copies, r_expression = (
-        x.astype(float)
-        for x in (
-            fullest.cis[0, gene],
-            fullest.copies[score, gene],
-            fullest.expression[score, gene],
-        )
-    )
-    return pd.DataFrame(
+    score, gene = np.nonzero(among_best | worth_testing)
+    sign = np.sign(fullest.copies[score, gene])
+    p = np.max([_weakest_link(fit, score, gene, sign) for fit in fits], axis=0)
+    table = pd.DataFrame(
         {
             "score": score,
             "gene": gene,
-            "r_cis": cis,
-            "r_copy_number": r_copies,
-            "r_expression": r_expression,
-            "strength": strength(cis, r_copies, r_expression),
-            "p": p[passing],
+            "r_cis": fullest.cis[0, gene],
+            "r_copy_number": fullest.copies[score, gene],
+            "r_expression": fullest.expression[score, gene],
+            "strength": strengths[score, gene],
+            "p": np.minimum(p, 1),
         }
     )
+    return table[among_best[score, gene] | (p < FDR_LEVEL)]
 
 
 def strength(cis: np.ndarray, copies: np.ndarray, expression: np.ndarray) -> np.ndarray:
-    """The score's variance that copy number explains by way of the gene, times the gene's |r|.
+    """The score's variance that copy number explains by way of the gene, times the gene's fit.
 
     A neighbour passes little on, and a mere member of the cluster seems to pass on too much.
     """
     passed_on = cis * (expression - cis * copies) / length_left(1 - cis**2) ** 2
-    return (copies**2 - (copies - passed_on) ** 2) * np.abs(expression)
+    explained = copies**2 - (copies - passed_on) ** 2
+    return explained * -np.log(np.maximum(1 - expression**2, _ROUNDING))
 
 
 def _links(chain: Chain, models: list[np.ndarray]) -> list[_Links]:
@@ -116,4 +119,4 @@ def _weakest_link(fit: _Links, score: np.ndarray, gene: np.ndarray, sign: np.nda
 
 def _one_sided_p(r: np.ndarray, freedom: int) -> np.ndarray:
     r, freedom = r.astype(float), max(freedom, 1)
-    return stdtr(freedom, -r * np.sqrt(freedom / np.maximum(1 - r**2, 1e-12)))
+    return stdtr(freedom, -r * np.sqrt(freedom / np.maximum(1 - r**2, _ROUNDING)))

@@ -6,7 +6,7 @@ from scipy.stats import false_discovery_control
 
 from ancut_tcga.describe.copy_number import band_correlations, genome_of
 from ancut_tcga.describe.drivers import BEST_SHOWN, find_drivers
-from ancut_tcga.describe.mediation import Chain, passing_chains
+from ancut_tcga.describe.mediation import Chain, measure_chains
 from ancut_tcga.numeric.columns import standardize
 
 SAMPLES = 250
@@ -86,7 +86,7 @@ def test_the_p_value_is_the_weakest_of_the_linear_models():
         ]
     )
     chain = Chain(*map(standardize, (copies, scaled, expression, score[:, None])))
-    found = passing_chains(chain, [np.empty((60, 0)), held], amplitude)
+    found = measure_chains(chain, [np.empty((60, 0)), held], amplitude, best=0)
     assert 4 <= len(found) < 40
     assert found.gene.tolist() == np.flatnonzero(expected < 0.05).tolist()
     np.testing.assert_allclose(found.p, expected[found.gene], rtol=1e-3)
