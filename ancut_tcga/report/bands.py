@@ -38,4 +38,4 @@ def band_profiles(record: Record) -> Profiles | None:
     ]
     chromosomes.sort(key=lambda stretch: stretch.start)
     names = (places.chromosome + places.band).tolist()
-    return Profiles(names, chromosomes, r, max(0.5, np.ceil(10 * np.abs(r).max()) / 10))
+    return Profiles(names, chromosomes, r, max(0.3, np.ceil(10 * np.abs(r).max()) / 10))

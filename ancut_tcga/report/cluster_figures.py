@@ -1,6 +1,7 @@
 """Figures of the clustered genes: their similarity, and their places in the genome."""
 
 import numpy as np
+import pandas as pd
 
 from ..numeric.columns import correlations
 from ..numeric.threads import serial_blas
@@ -47,11 +48,13 @@ def similarity(record: Record) -> Picture:
 
 
 def genome(record: Record) -> Picture | None:
-    places = parse_locations(record.clusters.location).join(record.clusters[["gene", "cluster"]])
+    bands = record.clusters.location.drop_duplicates()  # far fewer to parse than the genes
+    places = parse_locations(bands).set_axis(bands)
+    places = record.clusters[["gene", "cluster", "location"]].join(places, on="location")
     places = places[places.chromosome.isin(CHROMOSOMES)]
     if places.empty:
         return None
-    places["rank"] = places.chromosome.map(CHROMOSOMES.index)
+    places["rank"] = pd.Index(CHROMOSOMES).get_indexer(places.chromosome)
     places = places.sort_values(["rank", "position"], kind="stable").reset_index(drop=True)
     # Genes of one band are in no known order, so each cluster's are spread evenly over it.
     band = places.groupby(["rank", "position"]).cluster

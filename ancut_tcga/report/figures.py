@@ -127,9 +127,10 @@ FURTHER = (
         cohort_figures.survival_curves,
         "Survival in held-out patients",
         "Kaplan-Meier curves, with a tick for each censored patient. Each patient's risk comes "
-        "from genes screened without that patient, with no covariates. With delayed entry, the "
-        "number at risk can rise. Curves by cluster score are not shown: the genes were chosen "
-        "for survival in these patients, so such curves would separate even by chance.",
+        "from genes screened without that patient, with no covariates. With delayed entry, a "
+        "patient is at risk only from the day of sampling. Curves by cluster score are not shown: "
+        "the genes were chosen for survival in these patients, so such curves would separate "
+        "even by chance.",
     ),
     Plot(
         "modes",

@@ -11,8 +11,8 @@ from ..record.record import Record
 from .ordering import alike_together
 from .trait_words import effect_words, trait_label
 
-NUMBERS_FIT = 12  # clusters
-SUREST_FDR = 1e-6  # shaded in full
+_NUMBERS_FIT = 12  # clusters
+_SUREST_FDR = 1e-6  # shaded in full
 MOST_TRAITS = 30
 _RELATIONS = {MIRROR: ": mirror images", SHADES: ": shades of one programme"}
 
@@ -32,7 +32,7 @@ class Grid:
 
     @property
     def has_numbers(self) -> bool:
-        return len(self.clusters) <= NUMBERS_FIT
+        return len(self.clusters) <= _NUMBERS_FIT
 
 
 def relation_grid(record: Record) -> Grid | None:
@@ -44,7 +44,7 @@ def relation_grid(record: Record) -> Grid | None:
         tip = f"Clusters {one} and {other}{_RELATIONS.get(pair.relation, '')}\nr = {text}"
         cells[one, other] = cells[other, one] = Cell(pair.r, text, tip)
         r[one - 1, other - 1] = r[other - 1, one - 1] = pair.r
-    order = np.arange(record.k) if record.k <= NUMBERS_FIT else alike_together(r)
+    order = np.arange(record.k) if record.k <= _NUMBERS_FIT else alike_together(r)
     clusters = (order + 1).tolist()
     rows = [[cells.get((one, other), Cell()) for other in clusters] for one in clusters]
     return Grid(list(map(str, clusters)), clusters, rows)
@@ -59,7 +59,7 @@ def trait_grid(record: Record) -> Grid | None:
     for row in traits.itertuples():
         key = (row.trait, row.kind, row.level)
         labels[key], best[key] = trait_label(row), min(row.p, best.get(key, 1))
-        sureness = math.log(max(row.fdr, SUREST_FDR), SUREST_FDR) if row.fdr < FDR_LEVEL else 0
+        sureness = math.log(max(row.fdr, _SUREST_FDR), _SUREST_FDR) if row.fdr < FDR_LEVEL else 0
         rows.setdefault(key, {})[row.cluster] = Cell(
             math.copysign(sureness, row.effect),
             f"HR {row.hazard_ratio:.2f}" if row.kind == "survival" else f"{row.effect:z.2f}",

@@ -39,11 +39,15 @@ _OBJECTIVES = {
 
 
 def methods_paragraph(record: Record) -> str:
+    return " ".join(methods_paragraphs(record))
+
+
+def methods_paragraphs(record: Record) -> list[str]:
     clustering = (
         [module_sentences] if record.by_landmarks else [_regulation, _clusters, _choice_of_k]
     )
-    parts = (_cohort, _genes, *clustering, _description, description_sentences, _checks)
-    return " ".join(sentence for part in parts for sentence in part(record))
+    paragraphs = [[_cohort, _genes], clustering, [_description], [description_sentences, _checks]]
+    return [" ".join(x for part in parts for x in part(record)) for parts in paragraphs]
 
 
 def _cohort(record: Record) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from ..record.record import Record
 from .bands import band_profiles
 from .colours import INK, colour
-from .grids import SUREST_FDR, Grid, relation_grid, trait_grid
+from .grids import Grid, relation_grid, trait_grid
 from .heatmap import LIMIT, Heatmap
 from .style import WIDTH, Picture, add_image, paint, write, write_key, write_scale
 
@@ -59,7 +59,7 @@ def relations(record: Record) -> Picture | None:
 def traits(record: Record) -> Picture | None:
     if not (grid := trait_grid(record)):
         return None
-    return _grid(grid, f"From FDR 0.05 (white) to {SUREST_FDR:.0e}", ["Lower", "Higher"], 2.3)
+    return _grid(grid, "Shaded at FDR < 0.05, deeper as it falls", ["Lower", "Higher"], 2.3)
 
 
 def _grid(grid: Grid, title: str, ends: list[str], left: float) -> Picture:
@@ -72,11 +72,11 @@ def _grid(grid: Grid, title: str, ends: list[str], left: float) -> Picture:
     left = figure.get_figwidth() / 2 + (left - 0.2 - width) / 2
     strengths = [[cell.strength for cell in row] for row in grid.cells]
     box = (left, 0.6, width, height)
-    axes = add_image(figure, box, strengths, cmap="RdBu_r", vmin=-1.3, vmax=1.3)
+    axes = add_image(figure, box, strengths, cmap="RdBu_r", vmin=-1, vmax=1)
     for row, (label, cells) in enumerate(zip(labels, grid.cells, strict=True)):
         write(figure, left - 0.08, 0.6 + height - step * (row + 0.5), label, size, ha="right")
         for column, cell in enumerate(cells if grid.has_numbers else []):
-            shade = "white" if abs(cell.strength) > 0.75 else INK
+            shade = "white" if abs(cell.strength) > 0.6 else INK
             axes.text(column, row, cell.text, size=size, color=shade, ha="center", va="center")
     for column, cluster in enumerate(grid.clusters):
         x = left + width * (column + 0.5) / columns

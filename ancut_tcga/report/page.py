@@ -20,7 +20,7 @@ from .heatmap import LIMIT, Heatmap
 from .html import png_url, render
 from .levels import split_levels
 from .listings import listings
-from .methods import methods_paragraph
+from .methods import methods_paragraphs
 from .page_data import page_data
 from .page_pictures import bar_url, expression_url, outline
 from .plain_names import capitalized
@@ -68,7 +68,7 @@ def _page(record: Record, figures: Path, spots: dict[str, list[Spots]], name_in_
         figure_url=lambda name: png_url(figures / f"{name}.png"),
         comparison=record.tables.get("comparison", pd.DataFrame()).to_dict("records"),
         account=Account.of(record).lines(),
-        methods=methods_paragraph(record),
+        methods=methods_paragraphs(record),
         departures=departures(record),
         inputs=[x.model_copy(update={"url": _shareable(x.url)}) for x in record.manifest.inputs],
         data=page_data(record, tables, heatmap, profiles, spots),

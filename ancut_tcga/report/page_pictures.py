@@ -1,38 +1,27 @@
 """The pixels and outlines of the pictures that the page draws itself."""
 
-import io
-
 import numpy as np
-from PIL import Image
 
 from .heatmap import LIMIT
 from .html import data_url
+from .png import as_png
 
 _STEPS = 15  # of colour, on each side of zero
 # Zero is clear, so it takes the page's own colour, light or dark.
 _BLUE, _RED = (31, 110, 190), (208, 48, 40)
-_PALETTE = bytes(
-    part
-    for step in range(-_STEPS, _STEPS + 1)
-    for part in (*(_BLUE if step < 0 else _RED), 255 * abs(step) // _STEPS)
+_PALETTE = np.array(
+    [(*(_BLUE if x < 0 else _RED), 255 * abs(x) // _STEPS) for x in range(-_STEPS, _STEPS + 1)],
+    np.uint8,
 )
 
 
 def expression_url(values: np.ndarray) -> str:
     steps = np.rint(_STEPS * (1 + np.clip(values / LIMIT, -1, 1)))
-    image = Image.fromarray(steps.astype("u1"))
-    image.putpalette(_PALETTE, "RGBA")
-    return _url(image)
+    return data_url(as_png(_PALETTE[steps.astype(int)]))
 
 
 def bar_url(pixels: np.ndarray) -> str:
-    return _url(Image.fromarray(pixels[None]))
-
-
-def _url(image: Image.Image) -> str:
-    png = io.BytesIO()
-    image.save(png, "png", compress_level=1)
-    return data_url(png.getvalue())
+    return data_url(as_png(pixels[None]))
 
 
 def outline(heights: np.ndarray) -> str:

@@ -5,7 +5,7 @@ import re
 from .words import assay_name
 
 _SHORT_WORDS = "age and at by day for in low new no non not of on or per sex the to up use via yes"
-_LONG_ACRONYMS = "AJCC BRAF CIMP ECOG EGFR FIGO KRAS MAPK NRAS TCGA TNFA VIII"
+_LONG_ACRONYMS = "AJCC BRAF CIMP ECOG EGFR FIGO KRAS NRAS TCGA VIII"
 _SIGNS = {
     ">=": "is at least",
     "<=": "is at most",
@@ -53,4 +53,5 @@ def plain_reason(reason: str) -> str:
 
 
 def plain_set(name: str) -> str:
-    return plain(re.sub("^(HALLMARK|REACTOME)_", "", name))
+    """The capitals stay, as too many of their words are symbols."""
+    return re.sub("^(HALLMARK|REACTOME)_", "", name).replace("_", " ")

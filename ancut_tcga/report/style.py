@@ -19,10 +19,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.image import BboxImage
 from matplotlib.patches import Rectangle
-from PIL import Image
+from matplotlib.transforms import Bbox, TransformedBbox
 
-from .colours import INK, colour
+from .colours import colour
+from .png import as_png
 from .spots import Spots
 
 WIDTH = 5.0
@@ -96,7 +98,7 @@ def add_panel(figure: Figure, left: float, bottom: float, width: float, height: 
     x, y = figure.get_size_inches()
     axes = figure.add_axes((left / x, bottom / y, width / x, height / y))
     axes.xaxis.set_label_coords(0.5, -0.3 / height)
-    axes.yaxis.set_label_coords(-0.48 / width, 0.5)
+    axes.yaxis.set_label_coords((0.22 - min(left, 0.85)) / width, 0.5)
     return axes
 
 
@@ -131,7 +133,10 @@ def write_key(figure: Figure, x: float, y: float, entries: Iterable[tuple[Any, s
 
 def write_scale(figure: Figure, x: float, y: float, title: str, ends: Sequence[str]) -> None:
     """The key to blue and red, centred on `x`, with its title below."""
-    add_image(figure, (x - 0.6, y - 0.045, 1.2, 0.09), [np.linspace(0, 1, 64)], cmap="RdBu_r")
+    corners = [(x - 0.6, y - 0.045), (x + 0.6, y + 0.045)] / figure.get_size_inches()
+    scale = BboxImage(TransformedBbox(Bbox(corners), figure.transFigure), cmap="RdBu_r")
+    scale.set_data([np.linspace(0, 1, 64)])
+    figure.add_artist(scale)
     write(figure, x - 0.66, y, ends[0], ha="right")
     write(figure, x + 0.66, y, ends[1])
     write(figure, x, y - 0.17, title, ha="center")
@@ -144,7 +149,7 @@ def legend_height(k: int) -> float:
 def cluster_legend(figure: Figure, k: int) -> None:
     width, height = figure.get_size_inches()
     left = (width - 0.41 * min(k, 10)) / 2 + 0.3
-    write(figure, left - 0.08, height - 0.17, "Cluster", ha="right", color=INK)
+    write(figure, left - 0.08, height - 0.17, "Cluster", ha="right")
     for cluster in range(1, k + 1):
         row, column = divmod(cluster - 1, 10)
         entry = colour(cluster), str(cluster)
@@ -162,7 +167,5 @@ def save(figure: Figure, stem: Path) -> None:
     figure.set_dpi(_FILE_DPI)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    # Without the alpha channel that savefig keeps, there is a quarter less to compress.
-    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    pixels.save(stem.with_suffix(".png"), compress_level=2, dpi=(_FILE_DPI, _FILE_DPI))
+    stem.with_suffix(".png").write_bytes(as_png(np.asarray(canvas.buffer_rgba()), _FILE_DPI))
     figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
