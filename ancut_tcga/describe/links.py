@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ..numeric.columns import correlations
+from ..numeric.threads import serial_blas
 
 _COLUMNS = ["cluster", "source", "target", "r"]
 
 
+@serial_blas()
 def strongest_links(
     expression: pd.DataFrame, clusters: pd.DataFrame, genes: int, per_gene: int
 ) -> pd.DataFrame:
