@@ -3,10 +3,13 @@
 import numpy as np
 from numba import njit
 
+from ..numeric.columns import centred
 from ..numeric.resampling import sample_orders
 from ..numeric.threads import blocks, thread_map
 
 PERMUTATIONS = 999
+# The test's time grows with the square of the samples, and what this many cannot see is of no use.
+SAMPLES_TESTED = 1000
 
 
 def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray | None) -> float:
@@ -15,6 +18,13 @@ def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray |
     The regulated part is a linear map of expression, so it resembles expression even when the
     regulators are noise. This test does not share that flaw.
     """
+    if len(y) > SAMPLES_TESTED:
+        rows = np.random.default_rng(seed).permutation(len(y))[:SAMPLES_TESTED]
+        y, x, removed = (
+            centred(y[rows]),
+            centred(x[rows]),
+            None if removed is None else removed[rows],
+        )
     if removed is not None:
         # Residuals of one design look alike; in a basis of the residual space they do not.
         design = np.column_stack([np.ones(len(y)), removed])

@@ -11,6 +11,7 @@ from .method import Method, Views, cluster_genes
 from .similarity import similarity_matrix
 
 ASSISTED_KMEANS_WEIGHT = 0.7
+KMEANS_STARTS = 10
 
 
 def ncut(expression: ArrayLike, k: int, seed: int, effort: float = 1.0) -> np.ndarray:
@@ -19,8 +20,9 @@ def ncut(expression: ArrayLike, k: int, seed: int, effort: float = 1.0) -> np.nd
     return cluster_genes(views, Method("normalized", effort=effort), k, seed).labels
 
 
-def kmeans(expression: ArrayLike, k: int, seed: int) -> np.ndarray:
-    return largest_first(_kmeans(standardize(finite_matrix(expression, "expression")), k, seed))
+def kmeans(expression: ArrayLike, k: int, seed: int, starts: int = KMEANS_STARTS) -> np.ndarray:
+    y = standardize(finite_matrix(expression, "expression"))
+    return largest_first(_kmeans(y, k, seed, starts))
 
 
 def spectral(expression: ArrayLike, k: int, seed: int) -> np.ndarray:
@@ -56,6 +58,6 @@ def _paired(y: ArrayLike, other: ArrayLike, name: str) -> tuple[np.ndarray, np.n
     return finite_matrix(y, "expression"), finite_matrix(align_samples(other, y, name), name)
 
 
-def _kmeans(columns: np.ndarray, k: int, seed: int) -> np.ndarray:
+def _kmeans(columns: np.ndarray, k: int, seed: int, starts: int = KMEANS_STARTS) -> np.ndarray:
     with serial_openmp():
-        return KMeans(k, n_init=10, random_state=seed).fit_predict(columns.T.astype(np.float32))
+        return KMeans(k, n_init=starts, random_state=seed).fit_predict(columns.T.astype(np.float32))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..numeric.threads import thread_map
-from .baselines import kmeans, ncut
+from .baselines import KMEANS_STARTS, kmeans, ncut
+from .graph import RESTARTS
 from .method import PUBLISHED, cluster_genes
 from .regulation import Prediction, refit
 from .stability import HALF_EFFORT, Resampling, agreement
@@ -38,7 +39,7 @@ def run_rivals(resampling: Resampling, k: int, halves: list[np.ndarray]) -> dict
         return [
             cluster_genes(published.views(y, prediction), published, k, seed).labels,
             ncut(y, k, seed, effort),
-            kmeans(y, k, seed),
+            kmeans(y, k, seed, starts=min(KMEANS_STARTS, round(effort * RESTARTS))),
         ]
 
     def cluster_half(rows: np.ndarray) -> list[np.ndarray]:

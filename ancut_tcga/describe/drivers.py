@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..numeric.columns import standardize
+from ..numeric.labels import among
 from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg
 from ..numeric.threads import serial_blas, thread_map
 from ..study.genome import parse_locations
@@ -36,7 +37,9 @@ def find_drivers(
     member_values = clustered.to_numpy(np.float32)
     places = genome.places
     measured = places[
-        (places.scale == "gene") & (places.chromosome != "") & places.name.isin(expression.columns)
+        (places.scale == "gene")
+        & (places.chromosome != "")
+        & among(places.name, expression.columns)
     ]
     values, columns = expression.to_numpy(), expression.columns.get_indexer(measured.name)
     candidates = genome.candidates
@@ -59,7 +62,7 @@ def find_drivers(
     table = _best(table, sum(count for _, count in tested))
     found = places.loc[table["at"]].set_axis(table.index)
     table["gene"], table["location"] = found.name, found.chromosome + found.band
-    table["clustered"] = table.gene.isin(clustered.columns)
+    table["clustered"] = among(table.gene, clustered.columns)
     table["region"] = ""
     keys = [table.cluster, found.arm, table.r_copy_number > 0, table.fdr < FDR_LEVEL]
     for rows in table.groupby(keys).groups.values():

@@ -8,6 +8,7 @@ from ..cohort.merge import MAX_MISSING
 from ..cohort.prepared import Prepared
 from ..cohort.transform import normal_scores
 from ..numeric.columns import residuals
+from ..numeric.labels import among
 from ..numeric.threads import blocks, thread_map
 
 REASONS = {
@@ -30,10 +31,10 @@ def account_for_genes(
     genes = prepared.input_genes.union(prescreen.index).rename("gene")
     screen = prescreen.reindex(genes)
     first_that_applies = {
-        "": genes.isin(members.gene),
-        "not_measured": ~genes.isin(prepared.input_genes),
-        "sparse": ~genes.isin(prepared.cohort.expression.columns),
-        "flat": ~genes.isin(prepared.expression.values.columns),
+        "": among(genes, members.gene),
+        "not_measured": ~among(genes, prepared.input_genes),
+        "sparse": ~among(genes, prepared.cohort.expression.columns),
+        "flat": ~among(genes, prepared.expression.values.columns),
         "not_listed": screen.selected.isna(),
         "no_go": screen.selected.eq(True),
         "no_estimate": screen.strength.isna(),

@@ -72,12 +72,16 @@ class Annotations:
         data = (np.ones(starts[-1], np.int32), np.concatenate(lists), starts)
         return sparse.csc_array(data, (len(self.genes), len(lists))).tocsr()
 
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.genes)
+
     def covers(self, genes: pd.Index) -> np.ndarray:
-        return genes.isin(self.genes)
+        return self._index.get_indexer(genes) >= 0
 
     def of(self, genes: pd.Index) -> sparse.csr_array:
         """These genes x terms. A gene without any term has an empty row."""
-        rows = pd.Index(self.genes).get_indexer(genes)
+        rows = self._index.get_indexer(genes)
         return self.membership[rows].multiply(rows[:, None] >= 0).tocsr()
 
 

@@ -12,6 +12,7 @@ from ..cohort.prepared import Prepared
 from ..cohort.regulators import Matrices
 from ..describe.tables import level_table
 from ..limits import LANDMARKS
+from ..numeric.labels import among
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..screen.ranking import Selection
 from ..screen.validation import Validation
@@ -71,7 +72,7 @@ def assemble_record(
 def _tables(found: Findings) -> dict[str, pd.DataFrame]:
     genes, prescreen = found.selection.genes, found.selection.prescreen
     tables = found.description | {
-        "prescreen": prescreen.assign(clustered=prescreen.index.isin(genes)).reset_index(),
+        "prescreen": prescreen.assign(clustered=among(prescreen.index, genes)).reset_index(),
         "samples": found.prepared.cohort.samples,
     }
     if choice := found.clustering.choice:
@@ -95,7 +96,7 @@ def _counts(found: Findings) -> Counts:
         own_gene_regulators=[
             str(assay)
             for assay, names in features.groupby("assay").feature
-            if names.isin(found.selection.genes).all()
+            if among(names, found.selection.genes).all()
         ],
         regulator_values_imputed=found.matrices.imputed,
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..cohort.prepared import Prepared
+from ..numeric.labels import among
 from ..numeric.threads import thread_map
 from .cox import cox_screen
 from .cox_newton import RiskSets, fit_genes
@@ -60,7 +61,7 @@ def keep_top(ranking: pd.DataFrame, top_genes: int) -> pd.DataFrame:
 
 def keep_listed(measured: pd.Index, genes: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(np.nan, pd.Index(genes, name="gene"), [*_COX_COLUMNS, "strength"])
-    return table.assign(selected=table.index.isin(measured))
+    return table.assign(selected=among(table.index, measured))
 
 
 def selection_frequency(screen: Screen, top_genes: int, halves: list[np.ndarray]) -> pd.Series:

@@ -81,6 +81,18 @@ def test_regressing_out_batches_makes_no_association():
     assert association_p(y, x, 0, batches[:, 1:]) > 0.01
 
 
+def test_a_large_cohort_is_tested_on_some_of_its_patients(monkeypatch):
+    monkeypatch.setattr("ancut_tcga.cluster.association.SAMPLES_TESTED", 60)
+    rng, batches = np.random.default_rng(0), np.eye(5)[np.arange(300) % 5][:, 1:]
+    null = [
+        association_p(*(residuals(m, batches) for m in rng.normal(size=(2, 300, 50))), at, batches)
+        for at in range(30)
+    ]
+    assert 0.35 < np.mean(null) < 0.65
+    x, noise = rng.normal(size=(2, 300, 50))
+    assert association_p(x + noise, x, 0, None) == 0.001
+
+
 def test_regulated_similarity_counts_only_where_the_observed_is_noise():
     weak, strong = simulate(Scenario(200, 300, 100, 6, 0.4, 0, 0.15), 0), planted()
     assert fit_regulation(weak.expression, weak.regulators, 0, 0).prediction.weight > 0.7
