@@ -201,6 +201,8 @@ def _best(pairs: list[Pair], choice: SurvivalChoice) -> Pair:
 
     top = min((-exactness(pair), _rank(pair)) for pair in pairs)
     best, *rivals = sorted((x for x in pairs if (-exactness(x), _rank(x)) == top), key=order)
+    if _time_may_be_of_another_event(best, choice):
+        rivals += [pair for pair in pairs if pair.event == best.event and pair.table is best.table]
     for rival in rivals:
         if rival != best and not _say_the_same(best, rival, choice):
             raise InputError(
@@ -208,6 +210,16 @@ def _best(pairs: list[Pair], choice: SurvivalChoice) -> Pair:
                 f"with {rival.event.name}. Choose with --time-column and --event-column."
             )
     return best
+
+
+def _time_may_be_of_another_event(pair: Pair, choice: SurvivalChoice) -> bool:
+    """A bare `time` is as likely that of `relapse`, if that has no time of its own."""
+    if pair.time.subject or pair.endpoint not in ("OS", None):
+        return False
+    headings = [Heading.of(name) for name in dict.fromkeys(pair.table.cells.columns)]
+    timed = {x.endpoint for x in headings if x.endpoint and _holds_times(x, _column(pair.table, x))}
+    others = [x for x in headings if x.endpoint in {"DFS", "PFS"} - timed]
+    return any(_holds_status(heading, pair.table, choice) for heading in others)
 
 
 def _say_the_same(left: Pair, right: Pair, choice: SurvivalChoice) -> bool:

@@ -32,21 +32,29 @@ class Glimpse:
 def glimpse(source: InputFile) -> Glimpse:
     if source.in_memory:
         return Glimpse.of_grid(source.in_memory)
+    start = first_bytes(source)
     try:
-        with open_unpacked(source.path) as file:
-            start = file.read(HEAD_BYTES)
         if start.startswith(PARQUET):
             return _of_parquet(source)
         if start.startswith(WORKBOOK):
             content = read_bytes(source.path, source.label)
             start = workbook_as_text(content, source.label, max_rows=_ROWS)
-    except (InputError, OSError, pa.ArrowException, *GZIP_ERRORS):
+    except (InputError, OSError, pa.ArrowException):
         return Glimpse([], [])
     if not (head := head_of(start)):
         return Glimpse([], [])
     lines = start[head.size :].decode(errors="replace").splitlines()[:_ROWS]
     rows = [split(line[:1000], head.delimiter) for line in lines if not is_comment(line)]
     return Glimpse(head.header, [row[:_COLUMNS] for row in rows if filled(row) > 1])
+
+
+def first_bytes(source: InputFile) -> bytes:
+    """Empty for a damaged file, which its reader will report."""
+    try:
+        with open_unpacked(source.path) as file:
+            return file.read(HEAD_BYTES)
+    except GZIP_ERRORS:
+        return b""
 
 
 def head_of(start: bytes) -> Head | None:
@@ -56,7 +64,7 @@ def head_of(start: bytes) -> Head | None:
     # The notes in old MAFs are not UTF-8. Each such byte becomes one "?", which keeps the sizes.
     start = start.decode(errors="surrogateescape").encode(errors="replace")
     try:
-        return read_head(start, "") if start else None
+        return read_head(start, "") if start and b"\0" not in start[:512] else None
     except (InputError, csv.Error):
         return None
 

@@ -31,8 +31,11 @@ _HEADINGS = {
     "entrez": ("ENTREZ(GENE)?ID",),
     "status": ("MUTATIONSTATUS",),
 }
-_NEEDED = {"sample": "Tumor_Sample_Barcode", "gene": "Hugo_Symbol"}
-_NEEDED["variant"] = "Variant_Classification"
+_NEEDED = {
+    "sample": "Tumor_Sample_Barcode",
+    "gene": "Hugo_Symbol",
+    "variant": "Variant_Classification",
+}
 _SEQUENCED = re.compile(rb'(?im)(?:^|\r|\xbf)"?#\s*sequenced_samples\s*:([^\r\n]*)')
 _BATCH_BYTES = 1 << 24
 
@@ -48,6 +51,11 @@ def holds_mutations(header: list[str]) -> bool:
     """Also if it lacks one of the three columns, so that the reader can say which."""
     found = _columns(header).keys() & _NEEDED
     return len(found) == len(_NEEDED) or len(set(header) & set(_NEEDED.values())) > 1
+
+
+def is_surely_maf(header: list[str]) -> bool:
+    """A clinical table may have a gene and a type of mutation too, but not by these names."""
+    return set(header) >= set(_NEEDED.values())
 
 
 def grid_batch(grid: Grid, sequenced: list[str]) -> Batch:

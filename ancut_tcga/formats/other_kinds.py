@@ -6,6 +6,8 @@ from ..errors import InputError
 from ..study.cells import simplified
 from .grid import Grid
 
+SEGMENTS = "segments (SEG). Pass it with --regulator cna=FILE."
+MUTATIONS = "mutations (MAF). Pass it with --regulator mutations=FILE."
 _EXPORT = "Export the table as TSV, CSV, Parquet or .xlsx."
 _UNPACK = "Unpack it, and pass the table in it."
 _SIGNATURES = {
@@ -19,16 +21,16 @@ _SIGNATURES = {
     rb"(?s).{257}ustar": "a tar archive. Pass a table in it, or a cBioPortal study as the cohort.",
     rb"%PDF|\x89PNG|\xff\xd8\xff|\{\\rtf": "a document or an image, not a table.",
     rb"BAM\x01|CRAM[\x02-\x04]|@HD\tVN|@.+\r?\n[ACGTN]{20}": "a file of reads. Count them by gene.",
-    rb"##fileformat=VCF": "a VCF file of variants, not a table of genes by samples.",
+    rb"##fileformat=VCF": "a VCF file. Convert it to a MAF, for --regulator mutations=FILE.",
     rb"##gff-version": "a genome annotation, not a table of genes by samples.",
     rb"%%MatrixMarket": f"a Matrix Market file, which names no genes. {_EXPORT}",
     rb'\s*(\[\s*)?\{\s*"': f"JSON, not a table. {_EXPORT}",
 }
 _JOIN = "Join the samples' files into one table of genes by samples."
 _LAYOUTS = {
-    ("CHROM", "LOCSTART", "LOCEND"): "segments (SEG). Pass copy number by gene.",
-    ("CHROMOSOME", "SEGMENTMEAN"): "segments (SEG). Pass copy number by gene.",
-    ("VARIANTCLASSIFICATION", "TUMORSAMPLEBARCODE"): "mutations (MAF), not genes by samples.",
+    ("CHROM", "LOCSTART", "LOCEND"): SEGMENTS,
+    ("CHROMOSOME", "SEGMENTMEAN"): SEGMENTS,
+    ("VARIANTCLASSIFICATION", "TUMORSAMPLEBARCODE"): MUTATIONS,
     ("UNSTRANDED", "STRANDEDFIRST"): f"one sample's STAR counts. {_JOIN}",
     ("EFFECTIVELENGTH", "TPM"): f"one sample's RSEM or Salmon estimates. {_JOIN}",
     ("ESTCOUNTS", "TPM"): f"one sample's kallisto estimates. {_JOIN}",

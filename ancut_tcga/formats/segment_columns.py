@@ -23,6 +23,7 @@ _NO_VALUE = (
 )
 # With more, a table with coordinates could be a matrix with a column for each sample.
 _MOST_COLUMNS = 3 + MIN_SAMPLES
+_SHORTEST_REACH = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,19 @@ class SegmentColumns:
     absolute: bool  # numbers of copies, and not ratios
 
 
+def is_surely_segments(header: list[str]) -> bool:
+    has_samples = first_headed(header, _SAMPLE) is not None
+    return bool(has_samples and coordinate_columns(header) and _named_values(header)[0])
+
+
 def holds_segments(table: Glimpse) -> bool:
+    """Whether a regulator is to be read as segments, and not as a matrix."""
     header = table.header
-    if not (coordinates := _coordinates(table)):
-        return False
-    has_values = bool(_named_values(header)[0])
-    if has_values and first_headed(header, _SAMPLE) is not None:
+    if is_surely_segments(header):
         return True
-    return not any(map(names_genes, header)) and (
-        has_values or max(coordinates) + 1 < len(header) <= _MOST_COLUMNS
-    )
+    if not (coordinates := _coordinates(table)) or any(map(names_genes, header)):
+        return False
+    return bool(_named_values(header)[0]) or max(coordinates) + 1 < len(header) <= _MOST_COLUMNS
 
 
 def segment_columns(table: Glimpse, label: str) -> SegmentColumns:
@@ -92,10 +96,10 @@ def _coordinates(table: Glimpse) -> tuple[int, int, int] | None:
 
 
 def _is_a_stretch(cells: list[str]) -> bool:
-    """Small whole numbers could be counts or calls, so its end must be far along."""
+    """A stage, an age and a number of days would do too, were they not so small."""
     if len(cells) < 3 or chromosome_number(cells[0]) == NO_CHROMOSOME:
         return False
     try:
-        return 0 <= float(cells[1]) <= float(cells[2]) > 1000
+        return 0 <= float(cells[1]) <= float(cells[2]) > _SHORTEST_REACH
     except ValueError:
         return False

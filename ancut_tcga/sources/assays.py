@@ -24,7 +24,7 @@ from ..study.accounts import Kind
 from ..study.gene_names import GeneNames
 from ..study.sample_ids import identify
 from ..study.sample_types import NORMAL
-from ..study.study import Assay
+from ..study.study import Assay, long_forms
 from .cbioportal import Profile
 from .parsed import cached_assay, cached_table
 from .portal import Portal
@@ -67,6 +67,10 @@ class AssayReader:
         assay.account.segments.positions = positions.source.file_name
         return assay
 
+    @property
+    def _may_be_maf(self) -> bool:
+        return self.kind != "expression" and "mutations" in long_forms(self.role)
+
     def _from_profile(self, portal: Portal, profile: Profile) -> Assay:
         def parse() -> Assay:
             if self.role == "mutations":
@@ -83,7 +87,7 @@ class AssayReader:
             hints = replace(hints, orientation="genes-in-columns")
 
         def parse() -> Assay:
-            if self.kind == "other" and holds_mutations(glimpse(files[0]).header):
+            if self._may_be_maf and holds_mutations(glimpse(files[0]).header):
                 return read_mutations(_batches(files[0]), self.names, files[0].label)
             first, *rest = (self._matrix(file.grid(), hints) for file in files)
             values = pd.concat([assay.values for assay in (first, *rest)])

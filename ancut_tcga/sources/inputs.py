@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
+from ..formats.misplaced import check_place
 from ..formats.source import InputFile
-from ..settings import GO_COLLECTIONS, Settings, is_local_study
+from ..settings import GO_COLLECTIONS, Settings
 from ..store.fingerprint import code_version, fingerprint
 from ..store.stages import Stages
+from ..study.study import long_forms
 from . import demo, tcga
 from .in_memory import InMemory
 from .parsed import cached_study_files
 from .positions import Positions, fetch_positions
-from .sites import DEMO, Sites, check_cohort
+from .references import fetch_gene_names, fetch_gene_ontology, is_demo
+from .sites import Sites, check_cohort
 
 
 @dataclass(frozen=True)
@@ -74,25 +77,21 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
         raise InputError(f"Without a cohort, each regulator needs a file: --regulator {name}=FILE.")
     if not settings.cohort and settings.needs_survival and not clinical:
         raise InputError("The Cox screen needs --clinical FILE. Or use --screen variance.")
-
     placing = own("gene positions", settings.gene_positions) if settings.gene_positions else None
+    for source in filter(None, [expression, gene_list, *clinical, placing]):
+        check_place(source)
+    for name, sources in regulators.items():
+        for source in sources:
+            check_place(source, *long_forms(name))
+
     positions = fetch_positions(regulators, settings.genome, placing, sites)
     gene_sets = {x: sites.gene_sets(x) for x in settings.gene_sets if x not in GO_COLLECTIONS}
-
-    cohort, hgnc_file, go_folder = settings.cohort, settings.hgnc_file, settings.go_folder
-    if cohort.lower() == DEMO and not is_local_study(cohort):
-        cohort = str(demo.cached_archive(sites.cache))
-        hgnc_file, go_folder = hgnc_file or str(demo.GENE_NAMES), go_folder or str(demo.DATA)
+    cohort = str(demo.cached_archive(sites.cache)) if is_demo(settings) else settings.cohort
     from_study = [name for name in files if not files[name]]
     study = sites.study(cohort, settings.family, from_study) if cohort else None
-    if study and regulators.get("mirna") == []:
-        identifier = cached_study_files(sites.cache, study).about.get("cancer_study_identifier", "")
-        code = tcga.code_of(cohort)
-        if not (codes := [code] if code else tcga.codes_in(identifier)):
-            raise InputError("Xena has miRNA for TCGA cohorts only. Pass --regulator mirna=FILE.")
-        regulators["mirna"] = [file for code in codes for file in sites.mirna(code)]
-    gene_names = sites.gene_names(hgnc_file)
-    ontology = sites.gene_ontology(settings.go_release, go_folder)
+    if study and "mirna" in from_study:
+        regulators["mirna"] = _fetch_mirna(cohort, study, sites)
+    gene_names, ontology = fetch_gene_names(settings, sites), fetch_gene_ontology(settings, sites)
     return RunInputs(
         study,
         expression,
@@ -104,3 +103,11 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
         gene_sets,
         positions,
     )
+
+
+def _fetch_mirna(cohort: str, study: InputFile, sites: Sites) -> list[InputFile]:
+    identifier = cached_study_files(sites.cache, study).about.get("cancer_study_identifier", "")
+    code = tcga.code_of(cohort)
+    if not (codes := [code] if code else tcga.codes_in(identifier)):
+        raise InputError("Xena has miRNA for TCGA cohorts only. Pass --regulator mirna=FILE.")
+    return [file for code in codes for file in sites.mirna(code)]

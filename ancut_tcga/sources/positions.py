@@ -7,7 +7,7 @@ from ..formats.glimpse import glimpse
 from ..formats.segment_columns import holds_segments
 from ..formats.source import InputFile
 from ..study.builds import BUILDS, builds_named_in
-from ..study.study import names_mutations, regulator_kind
+from ..study.study import long_forms
 from .sites import Sites
 
 
@@ -24,7 +24,7 @@ def fetch_positions(
     segments = {
         name: files[0]
         for name, files in regulators.items()
-        if files and holds_segments(glimpse(files[0]))
+        if files and "segments" in long_forms(name) and holds_segments(glimpse(files[0]))
     }
     if own and not segments:
         raise InputError(
@@ -33,8 +33,6 @@ def fetch_positions(
         )
     positions = {}
     for name, file in segments.items():
-        if names_mutations(name) or regulator_kind(name) not in ("copy number", "other"):
-            raise InputError(f"{file.label} holds segments (SEG). Pass it as --regulator cna=FILE.")
         build = _build_in_name(file, required=not own) if genome == "auto" else genome
         positions[name] = Positions(own or sites.gene_positions(build), build)
     return positions

@@ -9,6 +9,7 @@ from itertools import combinations
 from pathlib import Path
 
 from ..errors import ExpectedError, InputError, SourceUnavailable
+from ..formats.misplaced import check_place
 from ..formats.source import InputFile, local_source
 from ..settings import BUILT_IN_GENE_SETS, is_local_study
 from ..store.cache import Cache
@@ -115,7 +116,8 @@ class Sites:
                     f"There is no file {collection}. Gene sets are a GMT file, or one of "
                     f"{', '.join(BUILT_IN_GENE_SETS)}."
                 )
-            return local_source("gene sets", collection)
+            check_place(source := local_source("gene sets", collection), "gene sets")
+            return source
         file, md5 = MSIGDB_FILES[collection]
         url = f"{self.msigdb or _MSIGDB}/{file}"
         mend = "Download it by hand, and pass the file with --gene-sets."
@@ -178,7 +180,8 @@ def _no_study(cohort: str, remote: Remote, status: int) -> ExpectedError:
 
 def _local_study(path: Path, requested: Collection[str]) -> InputFile:
     if path.is_file():
-        return local_source("study", path)
+        check_place(source := local_source("study", path))
+        return source
     files = StudyFiles.scan(path, str(path))
     names = sorted(name for name in files.usable_members(requested) if is_inside(path, name))
     digest = fingerprint(files.meta_files, {name: file_sha256(path / name) for name in names})

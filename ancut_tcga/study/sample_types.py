@@ -11,6 +11,8 @@ _HEADINGS = {
     *("SAMPLETYPE", "TISSUETYPE", "SPECIMENTYPE", "TISSUE", "SAMPLECLASS", "TISSUESTATUS"),
     *("SAMPLETUMORNORMAL", "TUMORNORMAL", "TUMOURNORMAL", "SAMPLESOURCENAMECH1"),
 }
+# These hold the types only if every value is one, and tumours stand against normal tissue.
+_GROUPINGS = {"GROUP", "SAMPLEGROUP", "CONDITION", "CLASS", "TYPE", "CASECONTROL", "DISEASESTATE"}
 _OTHER_SUBJECT = re.compile(r"(?i)death|cause|margin|history|comorbid")  # "non-cancer" fits these
 _MAX_LEVELS = 12
 # Only as a whole value. Those of two letters are TCGA's.
@@ -44,6 +46,11 @@ _PHRASES = {
 _FILLERS = "tissue|sample|specimen|solid|blood|derived|matched|paired|additional|new|local|to|the"
 _VOCABULARY = re.compile(rf"\b(?:{'|'.join(_PHRASES)}|{_FILLERS})\b")
 _DENIED_SPREAD = re.compile(r"\b(?:non|not|no|without) ?(?:metasta|recurr|relaps)\w+")
+# A tumour may come from a trial's control arm, or have a normal karyotype.
+_NOT_OF_TISSUE = re.compile(
+    r"\b(?:normal|control|healthy) (?:arm|group|cohort|treat\w+|diet|weight|karyotype)\b"
+    r"|\b(?:vehicle|placebo|untreated) control\b|(?<=tumor) control$|(?<=tumour) control$"
+)
 _MARK = "(?:n|nat|normal|t|tumou?r)"
 _AFFIX = re.compile(rf"(?i)(?:[-_. ]|(?<=\d)){_MARK}$|^{_MARK}(?:[-_. ]|(?=\d))")
 
@@ -54,6 +61,13 @@ def type_from_text(text: str) -> str:
     if phrase in _CODES:
         return _CODES[phrase]
     phrase = _DENIED_SPREAD.sub("tumour", phrase)
+    of_tissue = _NOT_OF_TISSUE.sub("", phrase)
+    if of_tissue != phrase and not _holds(of_tissue, f"no|not|non|without|{_ANY_GROWTH} free"):
+        return _first_type(of_tissue) or _first_type(phrase)
+    return _first_type(phrase)
+
+
+def _first_type(phrase: str) -> str:
     return next((kind for words, kind in _PHRASES.items() if _holds(phrase, words)), "")
 
 
@@ -66,14 +80,30 @@ def types_of_levels(cells: Sequence[str], heading: str, named: bool = False) -> 
     if flag and all(level.lower() in _ANSWERS for level in levels):
         normal_answer = flag[1] == "NORMAL"
         return {x: NORMAL if _ANSWERS[x.lower()] == normal_answer else TUMOUR for x in levels}
-    if not (headed or (is_full and _are_types(levels) and not _OTHER_SUBJECT.search(heading))):
+    grouped = field_name(heading) in _GROUPINGS and _are_two_sides(levels)
+    contrasted = grouped or (_are_types(levels) and not _OTHER_SUBJECT.search(heading))
+    if not (headed or (is_full and contrasted)):
         return {}
     return {level: kind for level in levels if (kind := _type_in_column(level))}
 
 
 def _type_in_column(level: str) -> str:
+    if _phrase(level) in ("case", "cases"):
+        return TUMOUR
     is_normal = re.fullmatch(rf"(?:{_NORMAL_AS_A_TYPE})(?: tissue)?", _phrase(level))
     return NORMAL if is_normal else type_from_text(level)
+
+
+def _are_two_sides(levels: set[str]) -> bool:
+    """Such as Case and Control, or Tumor and Benign; but not Control and Cancer vaccine."""
+    if len(levels) > _MAX_LEVELS:
+        return False
+    sides = {level: _type_in_column(level) for level in levels}
+    is_plain = all(
+        side == NORMAL or not type_from_text(level) or _is_all_vocabulary(_phrase(level))
+        for level, side in sides.items()
+    )
+    return is_plain and "" not in sides.values() and {NORMAL} < set(sides.values())
 
 
 def _are_types(levels: set[str]) -> bool:

@@ -29,6 +29,14 @@ def names_mutations(name: str) -> bool:
     return simplified(name) in ("MUTATIONS", "MUTATION", "MUT", "MAF", "SNV")
 
 
+def long_forms(name: str) -> tuple[str, ...]:
+    """What a regulator of this name may be given as, other than a matrix."""
+    if names_mutations(name):
+        return ("mutations",)
+    forms = {"copy number": ("segments",), "other": ("segments", "mutations")}
+    return forms.get(regulator_kind(name), ())
+
+
 @dataclass(frozen=True)
 class Assay:
     values: pd.DataFrame  # samples, as the file spells them (maybe twice) x features, sorted

@@ -120,3 +120,13 @@ def test_regulator_of_the_dead_alone_is_refused():
 def test_loss_at_random_or_by_the_users_filter_is_not_refused():
     assert len(cohort(CLINICAL.assign(days=[np.nan] * 16 + [*DAYS[16:]])).expression) == 24
     assert len(cohort(where="event=1").expression) == 20
+
+
+def test_bare_time_beside_a_relapse_is_not_taken_for_the_time_of_death():
+    columns = {"time": OTHER_DAYS, "relapse": OTHER_EVENTS, "followup_months": DAYS, "death": DIED}
+    with pytest.raises(InputError, match=r"time with death, or followup_months.*--time-column"):
+        cohort(table(columns))
+    assert_true_survival(cohort(table(columns), time_column="followup_months"))
+    assert_true_survival(cohort(table(columns | {"time": DAYS, "followup_months": DAYS / 30})))
+    own_time = {"time": DAYS, "followup_months": OTHER_DAYS, "relapse_days": OTHER_DAYS}
+    assert_true_survival(cohort(table(columns | own_time)))

@@ -21,6 +21,9 @@ FAULTS = {
     "broken body": lambda request: request.reply(
         200, ARCHIVE[:999], {"Content-Length": len(ARCHIVE)}
     ),
+    "cut without a length": lambda request: request.reply(
+        200, ARCHIVE[:-4], {"Content-Length": None}
+    ),
     "dropped": lambda request: request.connection.close(),
 }
 
@@ -86,9 +89,8 @@ def test_waits_follow_retry_after_then_back_off(site, monkeypatch):
         (b'{"error": "quota"}\n', {}),
         (b"", {}),
         (ARCHIVE[:-999], {}),
-        (ARCHIVE[:-4], {"Content-Length": None}),
     ],
-    ids=["html", "json", "empty", "cut", "cut without a length"],
+    ids=["html", "json", "empty", "cut"],
 )
 def test_bad_content_with_status_200_stays_out_of_the_cache(site, cold_cache, body, headers):
     sites = Sites.from_environment()
@@ -113,8 +115,30 @@ def test_redirect_is_followed(site):
 @pytest.mark.parametrize("status", [403, 404])
 def test_unknown_study(site, status):
     site.faults = [lambda request: request.reply(status)]
-    with pytest.raises(InputError, match="There is no study at"):
-        study()
+    with pytest.raises(InputError, match=f"There is no study at .*HTTP {status}"):
+        Sites.from_environment().study("some_study", "firehose")
+
+
+@pytest.mark.parametrize("cohort", ["SKCM", "skcm_tcga_gdc"])
+def test_403_for_a_known_study_is_a_refusal(site, cohort):
+    site.faults = [lambda request: request.reply(403)]
+    with pytest.raises(SourceUnavailable, match=r"refused to send .*\(HTTP 403\)"):
+        Sites.from_environment().study(cohort, "firehose")
+
+
+def test_size_of_a_download_is_told_where_the_site_tells_it(site, monkeypatch):
+    def tell_size(request):
+        request.reply(200 if request.path == PATH else 404, b"", {"Content-Length": 1234})
+
+    monkeypatch.setattr(site.server.RequestHandlerClass, "do_HEAD", tell_size, raising=False)
+    sites = Sites.from_environment()
+    assert Sites.from_environment(offline=True).download_bytes("SKCM", "firehose") is None
+    assert not site.log
+    sizes = [sites.download_bytes(cohort, "firehose") for cohort in ("SKCM", "ACC", "demo")]
+    assert sizes == [1234, None, 0]
+    study()
+    site.stop()
+    assert [sites.download_bytes(cohort, "firehose") for cohort in ("SKCM", "UVM")] == [0, None]
 
 
 @pytest.mark.parametrize("etags", [True, False])
