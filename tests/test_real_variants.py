@@ -26,7 +26,7 @@ def test_bap1_is_found_and_not_once_the_patients_are_shuffled(real_data):
     file = real_data / "cohorts" / "uvm.maf.gz"
     result = analyze("UVM", regulators={"cna": "", "mutations": file}, **BRIEF)
     assert set(result.tables["regulators"].query("assay == 'mutations'").region) == {"BAP1"}
-    tested = result.manifest.reading.carriers["mutations"].tested
+    tested = result.manifest["reading"]["carriers"]["mutations"]["tested"]
     assert [tested[gene] for gene in ("BAP1", "SF3B1", "EIF1AX")] == [26, 18, 10]
 
     table = pd.read_csv(file, sep="\t")

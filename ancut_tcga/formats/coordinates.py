@@ -1,9 +1,11 @@
 """The columns of a table that give a chromosome, a start and an end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..study.builds import BUILDS, NO_CHROMOSOME, chromosome_lengths, chromosome_number
@@ -14,6 +16,7 @@ from .values import read_values
 
 _CHROMOSOME = ("CHROM", "CHROMOSOME", "CHR", "SEQNAMES", "CONTIG", "CHROMOSOME(SCAFFOLD)?NAME")
 _EDGE = "(LOC|CHROM|CHR|SEG|SEGMENT|GENE|TX)?({})(POS|POSITION)?(BP)?"
+_GROUPED = r"^ *[1-9]\d{0,2}([,.' ]\d{3})+ *$"
 # Callers that count reads in bins let the last bin run past the chromosome's end.
 _ROUND, _LARGEST_BIN = 1000, 10**6
 _STRIDE = 1 << 30  # longer than any chromosome
@@ -57,7 +60,7 @@ def read_coordinates(grid: Grid, columns: tuple[int, int, int], build: str) -> C
             f"{grid.label} names no human chromosome in {grid.header[columns[0]]}: it has "
             f"{labels[0][:30]!r}. Write 1 to 22, X and Y, with or without chr."
         )
-    start, end = np.where(placed, read_values(grid, list(columns[1:])), 0)
+    start, end = np.where(placed, read_values(_ungrouped(grid, columns[1:]), list(columns[1:])), 0)
     sound = (start >= 0) & (start <= end) & (end < _STRIDE - 1) & (start % 1 == 0) & (end % 1 == 0)
     if not sound.all():
         row = int(sound.argmin())
@@ -70,6 +73,17 @@ def read_coordinates(grid: Grid, columns: tuple[int, int, int], build: str) -> C
     if build:
         _check_build(grid, found, build)
     return found
+
+
+def _ungrouped(grid: Grid, columns: tuple[int, ...]) -> Grid:
+    """A position is whole, so the marks in 1,000,001 or 1.000.001 can only group its digits."""
+    cells = list(grid.columns)
+    for at in columns:
+        if pa.types.is_string(cells[at].type):
+            grouped = pc.match_substring_regex(cells[at], _GROUPED)
+            digits = pc.replace_substring_regex(cells[at], r"\D", "")
+            cells[at] = pc.if_else(grouped, digits, cells[at])
+    return replace(grid, columns=cells)
 
 
 def _check_build(grid: Grid, found: Coordinates, build: str) -> None:

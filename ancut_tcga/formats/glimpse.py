@@ -64,7 +64,7 @@ def head_of(start: bytes) -> Head | None:
     # The notes in old MAFs are not UTF-8. Each such byte becomes one "?", which keeps the sizes.
     start = start.decode(errors="surrogateescape").encode(errors="replace")
     try:
-        return read_head(start, "") if start and b"\0" not in start[:512] else None
+        return read_head(start, "") if start else None
     except (InputError, csv.Error):
         return None
 

@@ -107,11 +107,13 @@ def _batch(
             comments.append(line)
             continue
         cells = line.split(b"\t", width)
+        if (count := line.rstrip().count(b"\t") + 1) > len(head.header):
+            raise _misfit(f"{label}, row {number}", count, head)
         if len(cells) < width:
             if sum(bool(cell.strip()) for cell in cells) <= 1:  # a blank line, or a footnote
                 continue
             if len(cells) < needed:
-                raise _cut_short(f"{label}, row {number}", len(cells), head)
+                raise _misfit(f"{label}, row {number}", len(cells), head)
             cells += [b""] * width
         picked.append(pick(cells))
         numbers.append(number)
@@ -131,12 +133,13 @@ def _check_is_whole(last_line: bytes, head: Head, label: str) -> None:
     """A row that stops early, and without a line's end, is where a copy broke off."""
     cells = last_line.rstrip().count(b"\t") + 1
     if cells > 1 and last_line.count(b"\t") + 1 < len(head.header) and last_line[:1] != b"#":
-        raise _cut_short(f"The last row of {label}", cells, head)
+        raise _misfit(f"The last row of {label}", cells, head)
 
 
-def _cut_short(place: str, cells: int, head: Head) -> InputError:
+def _misfit(place: str, cells: int, head: Head) -> InputError:
     return InputError(
-        f"{place}: {cells} cells under a header of {len(head.header)}. It may be cut short."
+        f"{place}: {cells} cells under a header of {len(head.header)}. "
+        "It may be cut short, or have a stray tab."
     )
 
 

@@ -21,12 +21,14 @@ def fetch_positions(
     regulators: dict[str, list[InputFile]], genome: str, own: InputFile | None, sites: Sites
 ) -> dict[str, Positions]:
     """For those of the user's regulators that are segments."""
+    glimpses = {name: glimpse(files[0]) for name, files in regulators.items() if files}
     segments = {
-        name: files[0]
-        for name, files in regulators.items()
-        if files and "segments" in long_forms(name) and holds_segments(glimpse(files[0]))
+        name: regulators[name][0]
+        for name, table in glimpses.items()
+        if "segments" in long_forms(name) and holds_segments(table)
     }
-    if own and not segments:
+    # A file that is no table at all gets its reader's message.
+    if own and not segments and all(table.header for table in glimpses.values()):
         raise InputError(
             "--gene-positions places genes on segments, and no regulator is a segment file. "
             "Pass one with --regulator cna=FILE."

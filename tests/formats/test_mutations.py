@@ -175,12 +175,13 @@ def test_any_damage_is_read_or_refused(at, length, junk):
         (TEXT.replace("Missense_Mutation", "Silent"), "No somatic mutation"),
         (TEXT.replace("\tP00\t", "\t\t", 1), "row 2 names no sample"),
         (TEXT.replace("\tP00\ta", "", 1), "row 2: 2 cells"),
+        (TEXT.replace("\tP00", "\tx\tP00", 1), "row 2: 5 cells"),
         (TEXT[:-4], "last row.*cut short"),
         (gzip.compress(TEXT.encode())[:-9], "damaged gzip"),
         (tsv(MAF.assign(Hugo_Symbol="probe")), "0% of the genes"),
         (tsv(MAF.assign(Tumor_Sample_Barcode="TUMOR")), "one sample"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_files_are_refused(content, message):
     with pytest.raises(InputError, match=message):

@@ -73,6 +73,7 @@ DIALECTS = {
     "chr": SEG.assign(chrom="chr" + SEG.chrom),
     "23": SEG.replace({"chrom": {"X": "23"}}),
     "exponents": text_of(SEG).replace("87000000", "8.7E+07"),
+    "thousands": SEG.assign(**{"loc.end": SEG["loc.end"].map("{:,}".format)}),
     "GDC": headed("GDC_Aliquot", "Chromosome", "Start", "End", "Num_Probes", "Segment_Mean"),
     "IGV": "#type=COPY_NUMBER\n#track name=a, b\n" + text_of(headed("a", "b", "c", "d", "e", "f")),
     "R": SEG.to_csv(quoting=2),

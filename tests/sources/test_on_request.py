@@ -15,7 +15,6 @@ from ancut_tcga.runs.check import check_inputs
 from ancut_tcga.sources import demo, sites, transfer
 from ancut_tcga.sources.inputs import fetch_sources
 from ancut_tcga.sources.sites import Sites
-from ancut_tcga.study.builds import chromosome_lengths
 from support import LOCAL_GO, QUICK, small_cohort, study_of
 
 BASE = small_cohort()
@@ -179,10 +178,9 @@ def test_frames_of_segments_and_mutations_give_what_their_files_give(screen):
     at = np.arange(len(copies))
     places = pd.DataFrame({"gene": copies.index, "chrom": at % 22 + 1, "start": at * 1000 + 1})
     places["end"] = places.start + 999
-    assert places.end.max() < min(chromosome_lengths("GRCh38"))
     segments = copies.stack().rename_axis(["gene", "ID"]).rename("seg.mean").reset_index()
     segments = segments.merge(places).drop(columns="gene")
-    programme = demo.planted_programmes().pipe(lambda x: x.index[x == x.mode()[0]])
+    programme = demo.planted_programmes().pipe(lambda x: x.index[x == "cell cycle"])
     level = BASE.expression[GENES.isin(programme)].rank(axis=1).mean()
     classes = np.where(level > level.quantile(0.7), "Nonsense_Mutation", "Silent")
     maf = pd.DataFrame({"gene": GENES[0], "effect": classes, "sample": SAMPLES})
@@ -196,4 +194,4 @@ def test_frames_of_segments_and_mutations_give_what_their_files_give(screen):
     for name in ("clusters", "regulators"):
         pd.testing.assert_frame_equal(frames.tables[name], files.tables[name])
     assert set(frames.tables["regulators"].query("assay == 'mutations'").region) == {GENES[0]}
-    assert frames.manifest.model.assisted
+    assert frames.manifest["model"]["assisted"]
