@@ -1,4 +1,4 @@
-"""Reading segments and mutations of the size of SKCM's, and ten times that. All are simulated."""
+"""Simulated segments and mutations: the time to read them, and how often passengers are found."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from harness import measured, show
 
+from ancut_tcga.describe.regions import associated_regions
 from ancut_tcga.study.builds import chromosome_lengths
 
 SKCM_SAMPLES = 470
@@ -63,7 +64,33 @@ def write_maf(path: Path, samples: list[str], genes: np.ndarray, rng: np.random.
     return int(burdens.sum())
 
 
+def false_finds(samples: int, cohorts: int = 200) -> pd.DataFrame:
+    """The share of null cohorts with any gene found, by the t-test alone and as a 0/1 assay."""
+    rows, hypermutated = [], np.arange(samples) < samples // 8
+    for rng in map(np.random.default_rng, range(cohorts)):
+        burden, noise = rng.lognormal(3, 0.6, samples), rng.standard_normal(samples)
+        nulls = {
+            "normal score": (burden, noise),
+            "skewed score": (burden, np.exp(noise)),
+            "score follows the burden": (burden, noise + np.log(burden) ** 2 / 2),
+            "hypermutated group": (
+                burden * (1 + 19 * hypermutated),
+                noise + 2 * hypermutated * (1 + noise),
+            ),
+        }
+        lengths = rng.lognormal(0, 1, 800)
+        for null, (rate, score) in nulls.items():
+            hits = rng.poisson(np.outer(rate, lengths / lengths.sum()))
+            calls = {"m": pd.DataFrame(hits > 0, dtype=float).add_prefix("gene")}
+            for test, kind in (("t-test", "other"), ("0/1", "0/1")):
+                found = associated_regions(calls, {"m": kind}, score[:, None], None, pd.Series())
+                rows.append((null, test, len(found) > 0))
+    table = pd.DataFrame(rows, columns=["null", "test", "found"])
+    return table.pivot_table("found", "null", "test").assign(samples=samples)
+
+
 def main(data: Path) -> None:
+    show(pd.concat([false_finds(80), false_finds(300)]))
     rng, rows = np.random.default_rng(0), []
     hgnc = pd.read_csv(data / "mirror" / "hgnc" / "hgnc_complete_set.txt", sep="\t", dtype=str)
     genes = hgnc.symbol[hgnc.uniprot_ids.notna()].to_numpy()

@@ -11,13 +11,11 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtr
 
-from ..cohort.carriers import has_enough_carriers
+from ..cohort.carriers import burden_of, has_enough_carriers
 from ..cohort.impute import fill_with_means
 from ..numeric.columns import standardize
 from .forward_selection import Candidates, Effects, select
 
-# With fewer, a sample's burden cannot be told from its drivers.
-MIN_GENES_FOR_BURDEN = 20
 _NEVER_CERTAIN = 1e-9
 
 
@@ -32,11 +30,7 @@ class Calls:
     def of(cls, assay: pd.DataFrame) -> "Calls":
         every_gene = assay.to_numpy(np.float32)
         tested = has_enough_carriers(every_gene)
-        values, burden = every_gene[:, tested], np.ones(len(assay))
-        if assay.shape[1] >= MIN_GENES_FOR_BURDEN:
-            # Hits fall on genes that are already hit, too, so they outgrow the share of genes.
-            share = (np.nansum(every_gene, axis=1) + 0.5) / ((every_gene >= 0).sum(axis=1) + 1)
-            burden = -np.log1p(-share)
+        values, burden = every_gene[:, tested], burden_of(every_gene)
         tests = np.full(tested.sum(), float(tested.sum()))
         candidates = Candidates(standardize(fill_with_means(values.copy())), tests)
         return cls(assay.columns.to_numpy()[tested], values, burden, candidates)
