@@ -1,6 +1,8 @@
 """The few columns of a MAF that matter, a batch of rows at a time: a whole one can be gigabytes."""
 
+import io
 import re
+from itertools import chain
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -70,7 +72,7 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
     start = file.read(HEAD_BYTES)
     head = None if start.startswith((PARQUET, WORKBOOK)) else head_of(start)
     if not (head and head.delimiter == "\t" and head.has_newlines):
-        yield _whole_table(start + file.read(limits.TABLE_BYTES), label)
+        yield _whole_table(start, file, label)
         return
     columns = _required_columns(head.header, label)
     above, text = start[: head.size], start[head.size :]
@@ -89,8 +91,12 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
         above, text, line = b"", b"", line + len(lines) - 1
 
 
-def _whole_table(content: bytes, label: str) -> Batch:
-    check_size(len(content), label)
+def _whole_table(start: bytes, rest: IO[bytes], label: str) -> Batch:
+    buffer = io.BytesIO()
+    for chunk in chain([start], iter(lambda: rest.read(_BATCH_BYTES), b"")):
+        buffer.write(chunk)
+        check_size(buffer.tell(), label)
+    content = buffer.getvalue()
     if content.startswith(WORKBOOK):
         content = workbook_as_text(content, label)
     return grid_batch(read_table(content, label), _sequenced_in(content))

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..cohort.carriers import MIN_GENES_FOR_BURDEN
+from ..record.reading import Reading
 from ..study.accounts import AssayAccount, CarrierAccount, MutationAccount, SegmentAccount
 from ..study.builds import builds_named_in
 from .words import counted, listed
@@ -80,6 +82,32 @@ def carrier_doubts(carriers: CarrierAccount) -> Iterator[str]:
             "number. Each assay is tested on its own, so a cluster that goes with both the gene "
             "and its region is one finding, not two."
         )
+
+
+def variant_methods(reading: Reading | None) -> Iterator[str]:
+    """For a paper's methods."""
+    if not reading:
+        return
+    for name, assay in reading.assays.items():
+        if how := assay.segments:
+            ratios = "taken as log2 ratios to each sample's median, and " if how.absolute else ""
+            yield (
+                f"Segments of copy number were {ratios}averaged over each gene, weighted by their "
+                f"overlap ({how.build or 'by our own gene positions'})."
+            )
+        if assay.mutations:
+            yield (
+                "A sequenced sample was a carrier of each gene in which it had a protein-changing "
+                "mutation."
+            )
+        if carriers := reading.carriers.get(name):
+            burden = assay.features >= MIN_GENES_FOR_BURDEN
+            yield (
+                f"In {name}, we tested the {len(carriers.tested):,} with at least "
+                f"{carriers.needed} carriers and as many others. Each had to pass both a t-test "
+                "and a saddlepoint test of its carriers' scores"
+                f"{', given the burden of each sample' if burden else ''}."
+            )
 
 
 def _samples(assay: AssayAccount) -> str:

@@ -28,7 +28,7 @@ def fetch_positions(
         if "segments" in long_forms(name) and holds_segments(table)
     }
     # A file that is no table at all gets its reader's message.
-    if own and not segments and all(table.header for table in glimpses.values()):
+    if own and regulators and not segments and all(table.header for table in glimpses.values()):
         raise InputError(
             "--gene-positions places genes on segments, and no regulator is a segment file. "
             "Pass one with --regulator cna=FILE."

@@ -13,6 +13,10 @@ from ancut_tcga import InputError, limits
 from ancut_tcga.formats import maf
 from ancut_tcga.formats.mutation_classes import changes_protein
 from ancut_tcga.formats.mutations import read_mutations
+from ancut_tcga.sources.in_memory import InMemory
+from ancut_tcga.sources.inputs import fetch_sources
+from ancut_tcga.sources.sites import Sites
+from ancut_tcga.sources.study import read_study
 from support import study_of
 
 # Simulated: gene n is changed in the first 3 n + 2 patients, and 36 have a silent mutation.
@@ -219,3 +223,13 @@ def test_matrix_of_calls_or_counts_is_a_0_1_assay(name, factor):
     found = study_of(**saved(**on_disk(tsv(CALLS.T * factor), name))).regulators[name]
     assert found.kind == "0/1"
     pd.testing.assert_frame_equal(found.values, CALLS)
+
+
+def test_frames_of_flags_and_of_mutations_with_a_bare_sample():
+    bare = pd.concat([MAF, pd.DataFrame({"Tumor_Sample_Barcode": IDS[36:]})])
+    everyone = CALLS.reindex(IDS, fill_value=0)
+    for frame in (bare, everyone.astype(bool)):
+        objects, sites = InMemory(), Sites.from_environment()
+        chosen = objects.settings("", saved(regulators={"mutations": frame}))
+        study = read_study(fetch_sources(chosen, sites, objects), NAMES, chosen, sites.cache)
+        pd.testing.assert_frame_equal(study.regulators["mutations"].values, everyone)

@@ -9,6 +9,8 @@ from ancut_tcga.record.migration_samples import add_codes
 from ancut_tcga.record.reading import Reading
 from ancut_tcga.record.tsv import read_tsv
 from ancut_tcga.report.reading import outcome_words
+from ancut_tcga.report.reading_variants import variant_methods
+from ancut_tcga.study.accounts import AssayAccount, CarrierAccount, SegmentAccount
 from support import FROZEN
 
 
@@ -86,3 +88,19 @@ def test_migration_gives_the_codes_that_the_merge_gives():
     samples = cohort(table, *matrices, **settings).samples
     assert samples.code.nunique() == 11
     assert add_codes(samples.drop(columns="code")).equals(samples)
+
+
+def test_methods_say_how_segments_and_mutations_were_used():
+    how = dict.fromkeys(SegmentAccount.model_fields, 0)
+    how |= {"value_columns": ["CN"], "absolute": True, "build": "GRCh38", "positions": "p"}
+    segments = AssayAccount.of_long_form("copy number", (40, 60), "ID")
+    segments.segments = SegmentAccount(**how)
+    carriers = CarrierAccount(needed=5, tested={"BAP1": 9}, not_tested=59, with_own_copy_number={})
+    reading = Reading.model_construct(
+        assays={"cna": segments, "snv": AssayAccount.of_long_form("0/1", (40, 60), "ID")},
+        carriers={"snv": carriers},
+    )
+    about_segments, about_calls = variant_methods(reading)
+    assert "log2 ratios to each sample's median" in about_segments and "GRCh38" in about_segments
+    assert "at least 5 carriers" in about_calls and "given the burden" in about_calls
+    assert not list(variant_methods(None))
