@@ -2,9 +2,9 @@
 
 import io
 import re
-from itertools import chain
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
 from typing import IO
 

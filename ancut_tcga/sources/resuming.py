@@ -61,6 +61,8 @@ class Partial:
 
     def size_if_continued_by(self, reply: requests.Response) -> int | None:
         """The whole file's size, if this reply holds just what comes next."""
+        if reply.status_code != 206:
+            return None
         span = _CONTENT_RANGE.fullmatch(reply.headers.get("Content-Range", ""))
         # Some sites honour Range and ignore If-Range.
         same = all(x in ("", self.validators.get(name)) for name, x in validators(reply).items())

@@ -66,9 +66,7 @@ def request(remote: Remote, partial: Partial, known: dict[str, str]) -> dict[str
                 if reply.status_code == 304 and known:
                     return known
                 if rest and reply.status_code in (206, 416):
-                    if reply.status_code == 416 or not (
-                        size := partial.size_if_continued_by(reply)
-                    ):
+                    if not (size := partial.size_if_continued_by(reply)):
                         partial.discard()
                         raise BrokeOff
                     resumed_at = partial.size
