@@ -1,8 +1,10 @@
 """The few columns of a MAF that matter, a batch of rows at a time: a whole one can be gigabytes."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
 from typing import IO
 
@@ -31,8 +33,11 @@ _HEADINGS = {
     "entrez": ("ENTREZ(GENE)?ID",),
     "status": ("MUTATIONSTATUS",),
 }
-_NEEDED = {"sample": "Tumor_Sample_Barcode", "gene": "Hugo_Symbol"}
-_NEEDED["variant"] = "Variant_Classification"
+_NEEDED = {
+    "sample": "Tumor_Sample_Barcode",
+    "gene": "Hugo_Symbol",
+    "variant": "Variant_Classification",
+}
 _SEQUENCED = re.compile(rb'(?im)(?:^|\r|\xbf)"?#\s*sequenced_samples\s*:([^\r\n]*)')
 _BATCH_BYTES = 1 << 24
 
@@ -50,6 +55,11 @@ def holds_mutations(header: list[str]) -> bool:
     return len(found) == len(_NEEDED) or len(set(header) & set(_NEEDED.values())) > 1
 
 
+def is_surely_maf(header: list[str]) -> bool:
+    """A clinical table may have a gene and a type of mutation too, but not by these names."""
+    return set(header) >= set(_NEEDED.values())
+
+
 def grid_batch(grid: Grid, sequenced: list[str]) -> Batch:
     grid, columns = grid.without_comments(), _required_columns(grid.header, grid.label)
     cells = {name: grid.strings(at).to_pandas().array for name, at in columns.items()}
@@ -62,7 +72,7 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
     start = file.read(HEAD_BYTES)
     head = None if start.startswith((PARQUET, WORKBOOK)) else head_of(start)
     if not (head and head.delimiter == "\t" and head.has_newlines):
-        yield _whole_table(start + file.read(limits.TABLE_BYTES), label)
+        yield _whole_table(start, file, label)
         return
     columns = _required_columns(head.header, label)
     above, text = start[: head.size], start[head.size :]
@@ -81,8 +91,12 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
         above, text, line = b"", b"", line + len(lines) - 1
 
 
-def _whole_table(content: bytes, label: str) -> Batch:
-    check_size(len(content), label)
+def _whole_table(start: bytes, rest: IO[bytes], label: str) -> Batch:
+    buffer = io.BytesIO()
+    for chunk in chain([start], iter(lambda: rest.read(_BATCH_BYTES), b"")):
+        buffer.write(chunk)
+        check_size(buffer.tell(), label)
+    content = buffer.getvalue()
     if content.startswith(WORKBOOK):
         content = workbook_as_text(content, label)
     return grid_batch(read_table(content, label), _sequenced_in(content))
@@ -99,11 +113,13 @@ def _batch(
             comments.append(line)
             continue
         cells = line.split(b"\t", width)
+        if (count := line.rstrip().count(b"\t") + 1) > len(head.header):
+            raise _misfit(f"{label}, row {number}", count, head)
         if len(cells) < width:
             if sum(bool(cell.strip()) for cell in cells) <= 1:  # a blank line, or a footnote
                 continue
             if len(cells) < needed:
-                raise _cut_short(f"{label}, row {number}", len(cells), head)
+                raise _misfit(f"{label}, row {number}", len(cells), head)
             cells += [b""] * width
         picked.append(pick(cells))
         numbers.append(number)
@@ -123,12 +139,13 @@ def _check_is_whole(last_line: bytes, head: Head, label: str) -> None:
     """A row that stops early, and without a line's end, is where a copy broke off."""
     cells = last_line.rstrip().count(b"\t") + 1
     if cells > 1 and last_line.count(b"\t") + 1 < len(head.header) and last_line[:1] != b"#":
-        raise _cut_short(f"The last row of {label}", cells, head)
+        raise _misfit(f"The last row of {label}", cells, head)
 
 
-def _cut_short(place: str, cells: int, head: Head) -> InputError:
+def _misfit(place: str, cells: int, head: Head) -> InputError:
     return InputError(
-        f"{place}: {cells} cells under a header of {len(head.header)}. It may be cut short."
+        f"{place}: {cells} cells under a header of {len(head.header)}. "
+        "It may be cut short, or have a stray tab."
     )
 
 
