@@ -8,15 +8,13 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from .addresses import RESULTS_PATH, is_loopback
+from .busy_database import App, retrying_when_busy
 from .prefect_internals import server_application
-
-App = Callable[[Any, Any, Any], Awaitable[None]]
 
 RESULTS_VARIABLE = "ANCUT_TCGA_SERVED_RESULTS"
 _STOP_SECONDS = 7
@@ -73,7 +71,7 @@ def main(descriptor: int) -> None:
 
     secret = get_current_settings().server.api.auth_string
     password = None if secret is None else secret.get_secret_value()
-    app = server_application()
+    app = retrying_when_busy(server_application())
     if folder := os.environ.get(RESULTS_VARIABLE):
         app = with_results(app, Path(folder), password)
     app = guarded(app, has_password=password is not None)

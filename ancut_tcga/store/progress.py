@@ -32,7 +32,7 @@ class Bar:
     done: int = 0
     in_bytes: bool = False
     note: str = ""  # such as the stage that a cohort has reached; the display alone shows it
-    _logged: float = field(default_factory=time.monotonic)
+    _logged: float = field(default_factory=lambda: time.monotonic())
 
     def advance(self, amount: int = 1) -> None:
         self.done += amount

@@ -1,12 +1,12 @@
 import json
-import os
 import signal
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from ancut_tcga.sources import tcga
+from pancancer import FEW_DEATHS, all_studies
 from support import COMMAND, QUICK_FLAGS, command, tables_in
 
 pytestmark = pytest.mark.slow
@@ -43,9 +43,10 @@ def test_one_failure_costs_the_others_nothing_and_a_rerun_does_what_is_missing(s
     [
         (signal.SIGTERM, False, []),
         (signal.SIGINT, True, ["--no-prefect"]),
+        (signal.SIGHUP, True, ["--no-prefect"]),
         (signal.SIGKILL, False, ["--no-prefect"]),
     ],
-    ids=["SIGTERM", "Ctrl-C", "SIGKILL"],
+    ids=["SIGTERM", "Ctrl-C", "SIGHUP", "SIGKILL"],
 )
 def test_no_worker_or_draft_outlives_its_batch(site, start, pause_at, number, group, flags):
     paused = pause_at(WRITING)
@@ -60,21 +61,10 @@ def test_no_worker_or_draft_outlives_its_batch(site, start, pause_at, number, gr
         assert (status, batch.output().splitlines()[-1]) == (1, "Interrupted.")
 
 
-def test_dask_gives_the_same_tables_though_a_worker_is_killed(site, start, pause_at):
+def test_dask_gives_the_same_tables_though_a_worker_is_killed(dask_cluster, start, pause_at):
     command(*BATCH, "--out", "local", "--no-prefect", status=1)
     paused = pause_at(WRITING)
-    # The workers know neither the cache nor the sites: the jobs must carry them.
-    bare = {name: value for name, value in os.environ.items() if name != "ANCUT_TCGA_CACHE"}
-    bare |= {name: f"{site.url}/absent" for name in bare if name.startswith("ANCUT_TCGA_")}
-    dask, file = [sys.executable, "-m", "dask"], Path("scheduler.json")
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    scheduler = start(*dask, "scheduler", "--port", 0, "--scheduler-file", file, *local, env=bare)
-    scheduler.until(lambda: file.exists() and file.read_text().endswith("}"))
-    address = json.loads(file.read_text())["address"]
-    workers = [
-        start(*dask, "worker", address, "--nthreads", 1, "--no-nanny", *local, env=bare)
-        for _ in range(2)
-    ]
+    address, workers = dask_cluster(2)
     batch = start(*COMMAND, *BATCH, "--out", "cluster", "--recompute", "--dask", address)
     victim = paused(batch)
     assert victim.pid in [worker.pid for worker in workers]
@@ -83,3 +73,32 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(site, start, pause
     assert all_tables("cluster") == all_tables("local")
     assert json.loads(Path("cluster/SKCM/manifest.json").read_text())["reused"] == []
     assert not Path("data_cache").exists()
+
+
+def test_a_stopped_batch_stops_on_the_cluster_too(dask_cluster, start, pause_at):
+    paused = pause_at(WRITING)
+    address, (worker,) = dask_cluster(1)
+    batch = start(*COMMAND, "batch", *COHORTS, *QUICK_FLAGS, "--out", "out", "--dask", address)
+    paused(batch)
+    assert list(Path("out").glob(".*.partial"))
+    assert batch.stop(signal.SIGINT) == 1
+    worker.until(lambda: not list(Path("out").iterdir()))
+    assert "Traceback" not in batch.output()
+
+
+@pytest.mark.parametrize("on_dask", [False, True], ids=["locally", "on Dask"])
+def test_batch_all_succeeds_though_six_cohorts_have_too_few_deaths(site, dask_cluster, on_dask):
+    site.files |= all_studies()
+    place = ["--dask", dask_cluster(2)[0]] if on_dask else ["--no-prefect"]
+    small = ["--k", 2, "--top-genes", 40, "--alpha", 0, "--subsamples", 0, "--permutations", 0]
+    done = command("batch", "all", *small, *place)
+    assert done.stdout.startswith("To download: 32 studies")
+
+    manifests = {x: Path("results/batch", x, "manifest.json").read_text() for x in tcga.CANCERS}
+    fallbacks = {code: json.loads(text)["fallback"] for code, text in manifests.items()}
+    assert {code: x["events"]["OS"] for code, x in fallbacks.items() if x} == FEW_DEATHS
+    index = Path("results/batch/index.html").read_text()
+    assert index.count("(DFS) was used instead") == index.count("no survival screen") == 3
+    assert "(DFS) was used instead" in Path("results/batch/TGCT/report.html").read_text()
+    assert "no survival screen" in Path("results/batch/PCPG/report.html").read_text()
+    assert len(pd.read_csv("results/batch/preservation.tsv", sep="\t")) == 33 * 2 * 33

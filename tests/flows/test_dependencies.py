@@ -10,7 +10,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 OURS = {"ancut_tcga", "ancut_tcga_flows", *(path.stem for path in ROOT.glob("tests/*.py"))}
 PREFECTS_DOCUMENTED = {
     *("", "artifacts", "cache_policies", "client.schemas.filters", "exceptions", "runtime"),
-    *("schedules", "settings", "states", "task_runners"),
+    *("client.schemas.actions", "settings", "states", "task_runners", "variables"),
 }
 
 

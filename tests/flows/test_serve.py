@@ -1,106 +1,143 @@
-import re
+"""Stopping `serve` in every way, and starting it again."""
+
+import json
 import signal
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-import httpx
 import pytest
 
 from ancut_tcga_flows.server_app import is_trusted
-from support import COMMAND, QUICK, QUICK_FLAGS, command
+from dashboard import Dashboard, distant_cron, query
+from pancancer import study_with
+from support import COMMAND, QUICK, QUICK_FLAGS
 
 WRITING_CHOL = r"/CHOL/.*\.partial/figures/"
+CHOL = QUICK | {"cohort": "CHOL"}
+MISS_EVERY_CHECK = """update flow_run
+    set next_scheduled_start_time = datetime(next_scheduled_start_time, '-40 days')
+    where state_type = 'SCHEDULED' and auto_scheduled"""
 
 
 @pytest.fixture
-def served(site, start, tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect"))
-
-    def serve(cron, auth=None):
-        process = start(*COMMAND, "serve", "SKCM", "--cron", cron, "--port", 0, *QUICK_FLAGS)
-        address = process.until(lambda: re.search(r"Prefect UI: (\S+)\n", process.output()))[1]
-        # A new connection each time: the server may close an idle one just as it is used.
-        api = httpx.Client(
-            base_url=f"{address}/api", timeout=900, auth=auth, headers={"Connection": "close"}
-        )
-        process.until(lambda: len(api.post("/deployments/filter").json()) == 3)
-        return process, api
-
-    return serve
+    return tmp_path / "prefect"
 
 
-def finished_runs(api):
-    done = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
-    return api.post("/flow_runs/filter", json=done | {"sort": "START_TIME_ASC"}).json()
+@pytest.fixture
+def serve(site, home, tmp_path):
+    started = []
+
+    def serve(*arguments, **options):
+        log = tmp_path / f"serve{len(started)}.log"
+        started.append(Dashboard([*arguments, *QUICK_FLAGS], log, **options))
+        return started[-1]
+
+    yield serve
+    for dashboard in started:
+        dashboard.kill_group()
+        assert "Traceback" not in dashboard.output()
 
 
-def of_run(api, kind, run):
-    return api.post(f"/{kind}/filter", json={"flow_runs": {"id": {"any_": [run["id"]]}}}).json()
+def in_state(dashboard, *types, kind="flow_runs"):
+    return dashboard.find(kind, **{kind: {"state": {"type": {"any_": types}}}})
 
 
-def start_chol(api):
-    deployment = api.get("/deployments/name/ancut-analysis/analysis").json()["id"]
-    run = {"parameters": {"settings": QUICK | {"cohort": "CHOL"}}}
-    api.post(f"/deployments/{deployment}/create_flow_run", json=run).raise_for_status()
+def upcoming(dashboard):
+    return {run["name"] for run in in_state(dashboard, "SCHEDULED")}
 
 
-def states_of_chol():
-    with closing(sqlite3.connect("prefect/prefect.db")) as database:
-        return database.execute("select state_type from flow_run where name = 'CHOL'").fetchall()
-
-
-def tasks_of(api, run):
-    return {task["name"]: task["state_type"] for task in of_run(api, "task_runs", run)}
+def schedules(dashboard):
+    return {name: x["schedules"] for name, x in dashboard.deployments().items() if x["schedules"]}
 
 
 @pytest.mark.slow
-def test_cron_run_plain_run_guard_and_shutdown(served, pause_at):
+def test_after_a_kill_runs_are_crashed_and_missed_checks_merge_behind_the_users(
+    site, serve, home, pause_at, start
+):
+    site.files["/datahub/tgct_tcga.tar.gz"] = study_with("tgct_tcga", OS=4)
+    arguments = ["TGCT", "--cron", distant_cron()]
     paused = pause_at(WRITING_CHOL)
-    process, api = served("* * * * *")
-    run = process.until(lambda: finished_runs(api))[0]
-    assert (run["state_name"], run["auto_scheduled"], run["name"]) == ("Completed", True, "SKCM")
-    tasks = tasks_of(api, run)
-    assert set(tasks.values()) == {"COMPLETED"}
-    assert {"Download the sources", "Write the result", "Publish the findings"} < set(tasks)
-    artifacts = {artifact["key"]: artifact["data"] for artifact in of_run(api, "artifacts", run)}
-    assert set(artifacts) >= {f"ancut-skcm-{x}" for x in ("summary", "clusters", "enrichment")}
-    assert "data:image/png" in artifacts["ancut-skcm-summary"]
-    its_logs = {"logs": {"flow_run_id": {"any_": [run["id"]]}}}
-    process.until(lambda: "Write the result: done" in api.post("/logs/filter", json=its_logs).text)
+    first = serve(*arguments)
+    killed, waiting = (
+        first.submit("analysis", settings=CHOL),
+        first.submit("analysis", settings=CHOL),
+    )
+    paused(first)
+    first.until(lambda: upcoming(first) == {"TGCT", "CHOL"})
+    assert len(in_state(first, "SCHEDULED")) > 3
 
-    command("run", "UVM", *QUICK_FLAGS)
-    plain = next(run for run in finished_runs(api) if run["name"] == "UVM")
-    assert tasks_of(api, plain) == tasks
-    stderr = command("run", "SKMC", status=2).stderr
-    failed = next(run for run in finished_runs(api) if run["name"] == "SKMC")
-    assert stderr == f"Error: {failed['state']['message']}\n"
+    # Of two commands that report to it, one is killed too, and one is still at work.
+    commands = {}
+    for cohort in ("SKCM", "UVM"):
+        paused = pause_at(r"\.partial/figures/")
+        commands[cohort] = start(*COMMAND, "run", cohort, *QUICK_FLAGS)
+        paused(commands[cohort])
+    first.stop(signal.SIGKILL)
+    commands["SKCM"].stop(signal.SIGKILL)
+    assert not list(Path("results/CHOL").iterdir())
+    query(home, MISS_EVERY_CHECK)
 
-    start_run = f"/deployments/{run['deployment_id']}/create_flow_run"
-    for headers in ({"Origin": "http://example.test"}, {"Host": "example.test"}):
-        assert api.post(start_run, json={}, headers=headers).status_code == 403
-    assert api.get("/admin/settings").json()["server"]["analytics_enabled"] is False
-
-    start_chol(api)
-    paused(process)
-    assert process.stop(signal.SIGINT) == 0
-    assert states_of_chol() == [("CRASHED",)]
+    second = serve(*arguments)
+    second.until(lambda: len(in_state(second, "COMPLETED")) == 2)
+    done = sorted(in_state(second, "COMPLETED"), key=lambda run: run["start_time"])
+    assert [(x["name"], x["auto_scheduled"]) for x in done] == [("CHOL", False), ("TGCT", True)]
+    assert done[0]["id"] == waiting["id"]
+    assert "no survival screen" in second.artifacts(done[1])["ancut-tgct-summary"]["data"]
+    assert all(
+        x["expected_start_time"] > done[1]["end_time"] for x in in_state(second, "SCHEDULED")
+    )
+    assert {run["name"] for run in in_state(second, "CRASHED")} == {"CHOL", "SKCM"}
+    assert [run["name"] for run in in_state(second, "RUNNING", "PENDING")] == ["UVM"]
+    assert "RUNNING" not in second.tasks(killed).values()
 
 
 @pytest.mark.slow
-def test_password_is_enforced_and_sigterm_stops_everything(served, monkeypatch, pause_at):
+def test_a_restart_replaces_our_schedules_and_keeps_those_of_the_ui(
+    serve, home, pause_at, monkeypatch
+):
+    def stop_during_a_run(dashboard, paused, number, group):
+        dashboard.submit("analysis", settings=CHOL)
+        paused(dashboard)
+        assert dashboard.stop(number, group) == 0
+        assert not list(Path("results/CHOL").iterdir())
+        assert not (home / "ancut-tcga-server.url").exists()
+        states = query(home, "select distinct state_type from flow_run where name = 'CHOL'")
+        assert states == [("CRASHED",)]
+
+    def add_schedule(name, **more):
+        schedule = {"schedule": {"cron": distant_cron()}, **more}
+        path = f"/api/deployments/{first.deployments()[name]['id']}/schedules"
+        return first.http.post(path, json=[schedule]).raise_for_status().json()[0]["id"]
+
+    paused = pause_at(WRITING_CHOL)
+    first = serve("SKCM", "UVM", "ACC", "--cron", distant_cron())
+    assert set(schedules(first)) == {"check-SKCM", "check-UVM", "check-ACC"}
+    added = {name: [add_schedule(name)] for name in ("analysis", "check-UVM")}
+    of_an_earlier_version = {"settings": {"cohort": "OV"}, "options": {"only_if_changed": True}}
+    add_schedule("analysis", slug="ov", parameters=of_an_earlier_version)
+    stop_during_a_run(first, paused, signal.SIGINT, group=True)
+
+    paused = pause_at(WRITING_CHOL)
+    second = serve("demo", "--screen", "none", "--cron", distant_cron())
+    assert set(schedules(second)) == {"check-demo", *added}
+    assert second.output().count("Kept a schedule that was added in the UI") == 2
+    second.until(lambda: upcoming(second) == {"demo", "SKCM", "UVM"})
+    checks = [second.run("check-demo")["state_name"] for _ in range(2)]
+    assert checks == ["Completed", "Unchanged"]
+    (manifest,) = Path("results/demo").glob("*/manifest.json")
+    assert json.loads(manifest.read_text())["counts"]["genes_clustered"] > 1000
+    stop_during_a_run(second, paused, signal.SIGHUP, group=True)
+
     monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", "user:secret")
     paused = pause_at(WRITING_CHOL)
-    process, api = served("none", auth=("user", "secret"))
-    assert api.post("/deployments/filter", auth=None).status_code == 401
-    assert "<html" in api.get(api.base_url.copy_with(path="/"), follow_redirects=True).text
-    start_chol(api)
-    paused(process)
-    assert process.stop(signal.SIGTERM) == 0
-    assert states_of_chol() in ([("CANCELLED",)], [("CRASHED",)])
-    assert not list(Path("results/CHOL").iterdir())
-    assert not Path("prefect/ancut-tcga-server.url").exists()
-    assert "Traceback" not in process.output()
+    third = serve("--cron", "none", auth=("user", "secret"))
+    assert {name: [x["id"] for x in found] for name, found in schedules(third).items()} == added
+    third.until(lambda: upcoming(third) == {"SKCM", "UVM"})
+    assert third.http.post("/api/deployments/filter", auth=None).status_code == 401
+    assert third.http.get("/results/", auth=None).status_code == 401
+    assert "demo/" in third.http.get("/results/").text
+    stop_during_a_run(third, paused, signal.SIGTERM, group=False)
 
 
 @pytest.mark.parametrize(

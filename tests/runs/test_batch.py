@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from ancut_tcga import InputError, Settings, analyze
-from ancut_tcga.runs.batch import Batch, run_batch, workers_within
+from ancut_tcga.runs.batch import Batch, run_batch
 from ancut_tcga.runs.options import BatchOptions
 from support import QUICK, small_archive
 
@@ -22,10 +22,13 @@ def one_by_one(calls):
     return answers
 
 
-def batch(*cohorts, k=4, **options):
+def planned(*cohorts, k=4, **options):
     settings = Settings().changed(**QUICK | {"k": k})
-    planned = Batch.create(list(cohorts), settings, BatchOptions(out="out", **options))
-    return run_batch(planned, one_by_one)
+    return Batch.create(list(cohorts), settings, BatchOptions(out="out", **options))
+
+
+def batch(*cohorts, **options):
+    return run_batch(planned(*cohorts, **options), one_by_one)
 
 
 def listed():
@@ -83,6 +86,7 @@ def test_index_keeps_every_result_in_the_folder_and_no_stale_number(site):
 def test_recompute_measures_the_preservation_again(site, caplog):
     def reuses(**options):
         caplog.clear()
+        Path("out/index.html").unlink(missing_ok=True)
         batch("SKCM", **options)
         (line,) = [x for x in caplog.messages if x.startswith("Measure preservation")]
         return "reused" in line
@@ -99,7 +103,36 @@ def test_users_file_is_not_taken_for_the_index(name):
         batch("SKCM", overwrite=True)
 
 
-def test_memory_budget():
-    assert workers_within(4, Settings()) == workers_within(4, Settings(screen="none")) == 1
-    with pytest.raises(InputError, match="at least"):
-        workers_within(4, Settings(top_genes=10_000, objective="published"))
+@pytest.mark.slow
+def test_batch_with_nothing_new_starts_nothing_until_a_file_changes(site, snapshot):
+    def started():
+        names = []
+
+        def run_all(calls):
+            names.extend(calls)
+            return one_by_one(calls)
+
+        assert not run_batch(planned("SKCM", "UVM"), run_all).failures
+        return names
+
+    assert len(started()) == 4
+    before = snapshot("out")
+    assert started() == []
+    Path("out/index.html").unlink()
+    assert started() == ["Compare in SKCM", "Compare in UVM"]
+    Path("out/UVM/report.html").unlink()
+    assert started() == ["Analyse UVM", "Compare in SKCM", "Compare in UVM"]
+    assert snapshot("out") == before
+
+
+@pytest.mark.slow
+def test_free_folder_is_the_first_where_nothing_would_be_replaced(site):
+    def folder(k=4, **options):
+        settings = Settings().changed(**QUICK | {"k": k})
+        batch = Batch.in_free_folder(["SKCM"], settings, BatchOptions(**options))
+        assert not run_batch(batch, one_by_one).failures
+        return batch.folder.name
+
+    assert [folder(), folder(k=3), folder(), folder(k=3)] == ["batch", "batch-2"] * 2
+    site.files["/datahub/skcm_tcga.tar.gz"] = small_archive(seed=9)
+    assert [folder(), folder(overwrite=True)] == ["batch-3", "batch"]
