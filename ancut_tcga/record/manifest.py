@@ -78,6 +78,7 @@ class Manifest(BaseModel):
     packages: dict[str, str]
     code_version: str
     report_version: str = ""  # of the report in the folder; empty until one is drawn
+    name_in_batch: str = ""  # of the result's folder, if a batch's index lies beside it
     reading: Reading | None = None  # format 1 did not record it
     pairing: PairingAccount | None = None
     counts: Counts

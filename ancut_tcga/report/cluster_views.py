@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..record.record import Record
 from .findings import significant
-from .networks import Network, hub_networks
+from .hub_networks import Network, hub_networks
 from .terms import collections
 
 _TERMS_IN_ALL, _FEWEST_TERMS, _REGIONS, _CANDIDATES = 8, 3, 5, 4
@@ -35,7 +35,7 @@ class ClusterView:
     summary: Any  # its row of cluster_summary.tsv
     core: list[str]
     network: Network | None
-    related: list[tuple[int, str, float]]  # the other cluster, the relation, and r
+    related: Rows  # of correlations.tsv, with this one as the cluster
     terms: list[Terms]
     traits: Rows  # at FDR < 0.05, the surest first
     regions: Rows
@@ -56,7 +56,7 @@ def cluster_views(record: Record, terms: pd.DataFrame, drivers: pd.DataFrame) ->
             row,
             core=[x.gene for x in core[row.cluster]],
             network=networks.get(row.cluster),
-            related=[(x.other, x.relation, x.r) for x in related[row.cluster]],
+            related=related[row.cluster],
             terms=[_terms(name, enriched[row.cluster], len(names)) for name in names],
             traits=traits[row.cluster],
             regions=regions[row.cluster][:_REGIONS],

@@ -7,8 +7,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from ..record.record import Record
 from .colours import colour
+from .hub_networks import hub_networks
 from .levels import split_levels
-from .networks import hub_networks
 from .style import Picture, add_panel, cluster_legend, legend_height, write
 from .words import rounded_down
 
@@ -46,7 +46,8 @@ def hubs(record: Record) -> Picture | None:
             shades.append(colour(cluster))
     thickness, colours = zip(*links, strict=True)
     axes.add_collection(LineCollection(curves, linewidths=thickness, colors=colours, alpha=0.6))
-    axes.scatter(*np.transpose(dots), sizes, shades, edgecolors="white", linewidths=0.6, zorder=3)
+    across, up = np.transpose(dots)
+    axes.scatter(across, up, sizes, shades, edgecolors="white", linewidths=0.6, zorder=3)
     return figure
 
 
@@ -60,8 +61,8 @@ def levels(record: Record) -> Picture | None:
     axes.set_axis_off()
     eased, outlines = _ALONG**2 * (3 - 2 * _ALONG), []
     for ribbon in tree.ribbons:
-        x = ribbon.column + _BOX + (1 - 2 * _BOX) * _ALONG
-        upper = np.column_stack([x, ribbon.start + (ribbon.end - ribbon.start) * eased])
+        across = ribbon.column + _BOX + (1 - 2 * _BOX) * _ALONG
+        upper = np.column_stack([across, ribbon.start + (ribbon.end - ribbon.start) * eased])
         outlines.append(np.vstack([upper, np.add(upper[::-1], (0, ribbon.height))]))
     shades = [colour(ribbon.cluster) for ribbon in tree.ribbons]
     axes.add_collection(PolyCollection(outlines, facecolors=shades, linewidths=0, alpha=0.4))

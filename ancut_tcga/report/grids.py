@@ -16,6 +16,8 @@ _SUREST_FDR = 1e-6  # shaded in full
 MOST_TRAITS = 30
 _RELATIONS = {MIRROR: ": mirror images", SHADES: ": shades of one programme"}
 
+_Trait = tuple[str, str, str]  # its name, kind and level
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -54,8 +56,9 @@ def trait_grid(record: Record) -> Grid | None:
     """Shaded by the evidence: effects differ in unit, and a few patients give large ones."""
     if (traits := record.tables.get("traits")) is None or traits.empty:
         return None
-    rows: dict[tuple[str, str, str], dict[int, Cell]] = {}
-    labels, best = {}, {}
+    rows: dict[_Trait, dict[int, Cell]] = {}
+    labels: dict[_Trait, str] = {}
+    best: dict[_Trait, float] = {}
     for row in traits.itertuples():
         key = (row.trait, row.kind, row.level)
         labels[key], best[key] = trait_label(row), min(row.p, best.get(key, 1))

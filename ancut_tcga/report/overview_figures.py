@@ -32,7 +32,7 @@ def heatmap(record: Record) -> Picture:
             height * len(block.genes) / len(values),
         )
         paint(figure, left - 0.14, y, 0.11, tall, colour(block.cluster))
-        size = 9 if tall > 0.13 else 6
+        size = 9 if record.k <= 10 else 6
         write(figure, left - 0.2, y + tall / 2, f"Cluster {block.cluster}", size, ha="right")
     if shown.bars:
         box = (left, bottom + height + 0.06, width, 0.15 * len(shown.bars))
@@ -93,9 +93,10 @@ def bands(record: Record) -> Picture | None:
     left, width, height = 0.85, _WIDE - 1, step * record.k
     figure = Picture((_WIDE, height + 1.1))
     box = (left, 0.95, width, height)
-    axes = add_image(figure, box, profiles.r, cmap="RdBu_r", vmin=-limit, vmax=limit)
+    rows = np.repeat(profiles.r, 12, axis=0)  # or a PDF's viewer blurs one cluster into the next
+    axes = add_image(figure, box, rows, cmap="RdBu_r", vmin=-limit, vmax=limit)
     starts = [stretch.start - 0.5 for stretch in profiles.chromosomes[1:]]
-    axes.vlines(starts, -0.5, record.k - 0.5, color=INK, linewidth=0.3)
+    axes.vlines(starts, -0.5, len(rows) - 0.5, color=INK, linewidth=0.3)
     for stretch in profiles.chromosomes:
         if stretch.has_room_for_label:
             x = left + width * (stretch.start + stretch.bands / 2) / len(profiles.names)

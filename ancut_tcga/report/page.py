@@ -34,21 +34,19 @@ _HELPERS = (
 )
 
 
-def write_report(record: Record, folder: Path, name_in_batch: str = "") -> None:
-    """`name_in_batch` is the name of the result's folder, if a batch's index lies beside it."""
+def write_report(record: Record, folder: Path) -> None:
     spots = save_figures(record, folder / "figures")
-    page = _page(record, folder / "figures", spots, name_in_batch)
+    page = _page(record, folder / "figures", spots)
     (folder / "report.html").write_text(page, encoding="utf-8")
 
 
-def _page(record: Record, figures: Path, spots: dict[str, list[Spots]], name_in_batch: str) -> str:
+def _page(record: Record, figures: Path, spots: dict[str, list[Spots]]) -> str:
     terms, drivers = enriched_terms(record), significant(record, "drivers")
     tables = listings(record, terms, drivers)
     heatmap, profiles = Heatmap.of(record), band_profiles(record)
     return render(
         "report.html",
         manifest=record.manifest,
-        name_in_batch=name_in_batch,
         modules=record.by_landmarks,
         earlier=is_earlier(record.manifest),
         tables=record.tables.keys(),

@@ -1,5 +1,6 @@
 """A result's folder: its record, and the report that is drawn from it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
@@ -14,8 +15,9 @@ from .page import write_report
 
 def save_result(record: Record, folder: Path, overwrite: bool, in_batch: bool = False) -> None:
     """`in_batch` links the report to the index that a batch writes beside its folder."""
+    record = _named_in_batch(record, folder.name if in_batch else "")
     with whole_folder(folder, overwrite, record.manifest.inputs) as draft:
-        write_report(record, draft, folder.name if in_batch else "")
+        write_report(record, draft)
         write_record(record, draft)
         write_manifest(_stamped(record.manifest, checksums(draft)), draft)
 
@@ -27,9 +29,15 @@ def redraw_report(folder: Path, in_batch: bool = False) -> None:
         data = {name: checksum for name, checksum in written.items() if not _is_redrawn(name)}
         if edited := edited_files(folder, data):
             raise InputError(f"{folder / edited[0]} has been edited since the run.")
-        write_report(record, update.draft, folder.name if in_batch else "")
+        if in_batch:
+            record = _named_in_batch(record, folder.name)
+        write_report(record, update.draft)
         write_manifest(_stamped(record.manifest, data | checksums(update.draft)), update.draft)
         replace_files(update, {name: written[name] for name in written if _is_redrawn(name)})
+
+
+def _named_in_batch(record: Record, name: str) -> Record:
+    return replace(record, manifest=record.manifest.model_copy(update={"name_in_batch": name}))
 
 
 def _is_redrawn(name: str) -> bool:

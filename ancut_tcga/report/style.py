@@ -114,7 +114,7 @@ def add_image(
 
 def write(figure: Figure, x: float, y: float, text: str, size: float = 9, **options: Any) -> None:
     width, height = figure.get_size_inches()
-    figure.text(x / width, y / height, text, fontsize=size, **{"va": "center"} | options)
+    figure.text(x / width, y / height, text, fontsize=size, va="center", **options)
 
 
 def paint(figure: Figure, x: float, y: float, width: float, height: float, shade: Any) -> None:

@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -5,7 +7,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from ancut_tcga import analyze
+from ancut_tcga import Result, analyze
 from ancut_tcga.report.departures import departures
 from ancut_tcga.report.methods import methods_paragraph
 from ancut_tcga.runs.job import RunOutcome
@@ -17,28 +19,34 @@ HOSTILE = "=<img src=x onerror=alert(1)>[a](b)*$\\x$*"
 
 
 @pytest.mark.slow
-def test_sorts_and_filters_with_no_error_and_no_request(page, demo_folder):
-    trouble, requests = [], []
-    page.on("console", lambda message: trouble.append(message.text))
+def test_hostile_names_stay_text_in_a_browser(page, demo_result):
+    name = f"{HOSTILE}\"'</script><!--"
+    gene = demo_result.genes(1)[0]
+    patient, trait = demo_result.tables["scores"]["sample"].iloc[0], "age"
+    old = [gene, patient, trait, "MALE", demo_result.enrichment.term.iloc[0]]
+    new = {text: f"{name}{number}" for number, text in enumerate(old)}
+    record = replace(
+        demo_result.record,
+        tables={key: table.replace(new) for key, table in demo_result.tables.items()},
+        expression=demo_result.expression.rename(index=new, columns=new),
+        regulated=demo_result.regulated.rename(index=new, columns=new),
+    )
+    record.tables["cluster_summary"]["name"] = name
+    trouble = []
     page.on("pageerror", trouble.append)
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(url := (demo_folder / "report.html").as_uri())
-
-    def column(number):
-        return page.locator(
-            f"#gene-table tbody tr:visible td:nth-child({number})"
-        ).all_inner_texts()
-
-    for falling in (False, True):
-        page.click("#gene-table th:has-text('Cox FDR')")
-        values = list(map(float, column(7)))
-        assert values == sorted(values, reverse=falling)
-    everything = column(1)
-    page.fill("#gene-table-search", "col1")
-    assert column(1) == [gene for gene in everything if "COL1" in gene] != []
-    assert (trouble, requests) == ([], [url])
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.on("console", lambda message: trouble.append(message.text))
+    page.goto((Result(record).save("out").absolute() / "report.html").as_uri())
+    assert page.inner_text("#gene-table td") == new[gene]
+    assert page.get_attribute("#gene-table td a", "href").startswith("https://www.genecards.org/")
+    with page.expect_download() as download:
+        page.click(".table:has(#gene-table) .download")
+    taken = pd.read_csv(download.value.path(), sep="\t")
+    assert taken.gene[0] == f"'{new[gene]}"
+    for query in ("cluster 1", name, "(["):
+        page.fill("#search", query)
+        assert page.is_visible("#found-summary")
+        assert page.locator("[onerror]").count() == 0
+    assert trouble == []
 
 
 @pytest.mark.slow
@@ -89,7 +97,12 @@ def test_cautions_come_first(tmp_path, k, caution):
     files = own_files(tmp_path, expression=pd.DataFrame(noise, *BASE.expression.axes))
     result = analyze(**files, **QUICK | {"k": k})
     html = (result.save("out") / "report.html").read_text()
-    assert html.index(caution, html.index("<h1>")) < html.index('<h2 id="clusters">')
+    assert html.index(caution, html.index("<h1>")) < html.index('id="overview"')
+    assert (
+        ("The badge" in html)
+        == ('class="badge' in html.partition('id="choice"')[0])
+        == (k != "gap")
+    )
     assert Path("out/gap.tsv").exists() == (k == "gap")
     assert "the cut was taken on expression alone" in html
     assert "plain NCut" not in html
@@ -97,11 +110,14 @@ def test_cautions_come_first(tmp_path, k, caution):
 
 
 def test_methods_follow_the_settings(tmp_path):
-    result = analyze(**own_files(tmp_path), **QUICK, covariates=["age"], objective="published")
+    result = analyze(
+        **own_files(tmp_path), **QUICK, covariates=["age"], objective="published", where=["AGE>=20"]
+    )
     paragraph = methods_paragraph(result.record)
     for phrase in (
         "adjusted for age",
-        "delayed entry at SUBMITTED",
+        "delayed entry at the day of sampling",
+        "patients whose age is at least 20",
         "cut / volume",
         "K was set to 4",
         "All of the samples were primary tumours",
@@ -113,6 +129,7 @@ def test_methods_follow_the_settings(tmp_path):
     assert "The paper chose K by GAP." in departures(result.record)
     assert not any("minimized" in text for text in departures(result.record))
     assert "imputed" in paragraph
+    assert not re.search("_|--", paragraph)
     assert "Tibshirani" not in paragraph
 
 

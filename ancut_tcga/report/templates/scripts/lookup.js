@@ -40,45 +40,54 @@ function termsWhere(column, test) {
   return values ? listings.term.rows.filter((row) => test(values[row.at])) : [];
 }
 
-function looksLikeGene(word) {
-  return bySymbol.has(word.toUpperCase()) || word === word.toUpperCase() || /\d/.test(word);
-}
-
-function lookUpPhrase(phrase, alone) {
-  const [words, cluster] = [phrase.split(" "), phrase.match(/^(?:cluster ?)?(\d+)$/i)?.[1]];
-  const named = genesCalled(phrase);
-  if (!named.length && alone && cluster in page.clusters) {
-    return { genes: clusterGenes(cluster).map((gene) => geneNamed.get(gene)) };
-  }
-  const located = bySymbol.has(phrase.toUpperCase()) ? null : genesAt(phrase);
-  if (located) return { genes: located };
-  // "TYR BAP1" is a list, and "T cell" is not.
-  const isList = words.filter(looksLikeGene).length > words.length / 2;
-  const unknown = (word) => [{ gene: word, unknown: true }];
+function termsNamed(phrase) {
   const pattern = phrasePattern(phrase);
-  const byName = (column) => termsWhere(column, (text) => pattern.test(text));
-  const terms = alone || !isList ? byName(/^GO:|_/i.test(phrase) ? "id" : "term") : [];
-  if (named.length) return { genes: named, terms };
-  if (terms.length && (words.length > 1 || !isList)) return { terms };
-  if (words.length === 1) return { genes: unknown(phrase), terms };
-  const each = words.map((word) => [word, genesCalled(word)]);
-  if (!isList && each.some(([, found]) => !found.length)) return {};
-  return { genes: each.flatMap(([word, found]) => (found.length ? found : unknown(word))) };
-}
-
-function lookUp(query) {
-  const parts = query.replace(/["“”]/g, "").split(/[,;|\t\n]/);
-  const phrases = [...new Set(parts.map((x) => x.trim().replace(/\s+/g, " ")))].filter(Boolean);
-  const answers = phrases.map((phrase) => lookUpPhrase(phrase, phrases.length === 1));
-  const once = (key) => answers.flatMap((answer) => answer[key] ?? []);
-  return {
-    genes: [...new Map(once("genes").map((x) => [x.gene, x])).values()],
-    terms: [...new Set(once("terms"))],
-  };
+  return termsWhere(/^GO:|_/i.test(phrase) ? "id" : "term", (text) => pattern.test(text));
 }
 
 function termsHolding(gene) {
   return termsWhere("genes", (list) => list.includes(gene) && list.split(/,? /).includes(gene));
+}
+
+function isSymbol(word) {
+  return bySymbol.has(word.toUpperCase());
+}
+
+// "TYR BAP1" is a list of genes, and "T cell" is not.
+function looksLikeGenes(words) {
+  const likely = words.filter((x) => isSymbol(x) || x === x.toUpperCase() || /\d/.test(x));
+  return likely.length > words.length / 2;
+}
+
+function genesOrUnknown(name) {
+  const known = genesCalled(name);
+  return known.length ? known : [{ gene: name, unknown: true }];
+}
+
+// A phrase that stands `alone` is the whole query. In a list, a symbol is never a term's word.
+function lookUpPhrase(phrase, alone) {
+  const words = phrase.split(" ");
+  if (!isSymbol(phrase)) {
+    const cluster = phrase.match(/^(?:cluster ?)?(\d+)$/i)?.[1];
+    if (alone && cluster in page.clusters) return { genes: clusterGenes(cluster).map((x) => geneNamed.get(x)) };
+    const located = genesAt(phrase);
+    if (located) return { genes: located };
+  }
+  const terms = alone || !looksLikeGenes(words) ? termsNamed(phrase) : [];
+  if (genesCalled(phrase).length) return { genes: genesCalled(phrase), terms };
+  if (/^GO:/i.test(phrase)) return { terms: termsNamed(phrase) };
+  const isProse = !looksLikeGenes(words) || (words.length > 1 && !words.every(isSymbol));
+  if (terms.length && isProse) return { terms };
+  return words.length === 1 || looksLikeGenes(words) ? { genes: words.flatMap(genesOrUnknown), terms } : {};
+}
+
+function lookUp(query) {
+  const parts = query.replace(/["“”]/g, "").split(/[,;\t\n]/);
+  const phrases = [...new Set(parts.map((x) => x.trim().replace(/\s+/g, " ")))].filter(Boolean);
+  const answers = phrases.map((phrase) => lookUpPhrase(phrase, phrases.length === 1));
+  const hits = [...new Map(answers.flatMap((x) => x.genes ?? []).map((x) => [x.gene, x])).values()];
+  const holding = hits.length === 1 ? termsHolding(hits[0].gene) : [];
+  return { hits, terms: [...new Set([...answers.flatMap((x) => x.terms ?? []), ...holding])] };
 }
 
 function symbolsBeginning(start) {

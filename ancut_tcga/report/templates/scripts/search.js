@@ -73,15 +73,14 @@ function showSimilar(symbols) {
 function answer() {
   found.hidden = !search.value.trim();
   if (found.hidden) return;
-  const { genes: hits, terms } = lookUp(search.value);
+  const { hits, terms } = lookUp(search.value);
   const only = hits.length === 1 ? hits[0] : null;
-  let summary = terms.length ? `${counted(terms.length, "enriched term")}.` : "No gene or enriched term matches.";
+  let summary = terms.length ? `This is in the name of ${counted(terms.length, "enriched term")}.` : "No gene or enriched term matches.";
   if (hits.length) summary = only ? aboutOne(only) : aboutMany(hits);
   document.getElementById("found-summary").textContent = summary;
   showGenes(hits);
   showSimilar(only?.unknown ? symbolsBeginning(only.gene) : []);
-  if (only?.reason === "") showTerms(`Enriched terms that hold ${only.gene}`, termsHolding(only.gene));
-  else showTerms("Enriched terms with this in their name", terms);
+  showTerms(only?.reason === "" ? `Enriched terms that hold or name ${only.gene}` : "Enriched terms", terms);
 }
 
 search.addEventListener("input", answer);

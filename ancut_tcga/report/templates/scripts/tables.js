@@ -14,7 +14,7 @@ class Table {
       copy(target, this.matching.map((row) => row.values[0]));
     };
     this.more.onclick = () => this.draw(this.limit * 5);
-    addEventListener("pageshow", () => this.filter()); // Back refills the controls, silently
+    addEventListener("pageshow", () => this.filter(this.limit)); // Back refills the controls, silently
     addEventListener("beforeprint", () => this.drawForPaper());
     addEventListener("afterprint", () => this.draw(this.limit));
     this.load(this.writtenRows());
@@ -34,7 +34,7 @@ class Table {
 
   // Each row has `values`, under `columns`; the first of those are the ones under the headings.
   load({ columns, rows, drawRow }) {
-    Object.assign(this, { columns, rows, drawRow });
+    Object.assign(this, { columns, rows: [...rows], drawRow });
     const clusters = [...new Set(rows.map((row) => String(row.cluster ?? "")))].filter(Boolean);
     const options = clusters.sort(inOrder).map((x) => new Option(`Cluster ${x}`, x));
     this.cluster.replaceChildren(new Option("All clusters", ""), ...options);
@@ -44,7 +44,7 @@ class Table {
     this.filter();
   }
 
-  filter() {
+  filter(limit = Number(this.box.dataset.rows) || Infinity) {
     const cluster = this.cluster.value;
     const phrases = (this.search?.value ?? "").split(/[,;]/).filter((x) => x.trim());
     const patterns = phrases.map(phrasePattern);
@@ -53,7 +53,7 @@ class Table {
       (row) => (!cluster || String(row.cluster) === cluster) && (!phrases.length || hasPhrase(row)),
     );
     this.box.classList.toggle("filtered", this.matching.length < this.rows.length);
-    this.draw(Number(this.box.dataset.rows) || Infinity);
+    this.draw(limit);
   }
 
   choose(cluster) {

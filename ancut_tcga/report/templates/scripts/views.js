@@ -16,7 +16,6 @@ function followAddress() {
 openView(views[0].id);
 followAddress();
 addEventListener("hashchange", followAddress);
-addEventListener("load", followAddress); // the pictures above now have their heights
 
 for (const view of views) {
   const { cluster } = view.dataset;
