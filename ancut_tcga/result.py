@@ -157,7 +157,7 @@ class Result:
             The flags of `ancut-tcga score`. `expression` and `clinical` also take data in memory.
         """
         from .downstream.outcomes import Validation
-        from .downstream.scoring import validation_of
+        from .downstream.validation import validation_of
 
         return Validation(validation_of(self.record, {"cohort": cohort, **settings}, offline))
 

@@ -31,7 +31,7 @@ def score(
     folder: str, given: dict[str, Any], options: ScoreOptions, run: Runner = run_directly
 ) -> Written:
     from ..downstream.outcomes import Validation
-    from ..downstream.scoring import validation_of
+    from ..downstream.validation import validation_of
 
     out = _absolute(options.out) if options.out else None
     if out:
