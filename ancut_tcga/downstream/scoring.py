@@ -44,20 +44,23 @@ def scores_of(
 ) -> pd.DataFrame:
     """Samples x clusters, under the labels and in the order of an `expression` in memory."""
     sites = Sites.from_environment(offline)
-    scored = score_cohort(
-        result, {"expression": expression, **settings}, sites, Stages(sites.cache)
-    )
+    given = {"expression": expression, **settings}
+    scored = score_cohort(result, given, sites, Stages(sites.cache))
     scores, samples = scored.table.set_index("sample"), scored.prepared.cohort.samples
     for text in scoring_cautions(scores, scored.not_regressed_out):
         log.warning(text)
-    for reason, count in (
-        samples.reason[~samples.used & (samples.code != Code.NO_EXPRESSION)].value_counts().items()
-    ):
+    left_out = samples[~samples.used & (samples.code != Code.NO_EXPRESSION)]
+    for reason, count in left_out.reason.value_counts().items():
         log.warning("No score for %s: %s.", counted(count, "sample"), reason)
+    return _under_own_labels(scores, scored.prepared.cohort.used.index, expression)
+
+
+def _under_own_labels(scores: pd.DataFrame, keys: pd.Index, expression: Any) -> pd.DataFrame:
+    """The cohort sorts its samples, and shortens their barcodes."""
     labels = expression.obs_names if is_anndata(expression) else getattr(expression, "index", None)
     if not isinstance(labels, pd.Index):
         return scores
-    rows = scored.prepared.cohort.used.index.get_indexer([identify(str(x)).key for x in labels])
+    rows = keys.get_indexer([identify(str(x)).key for x in labels])
     if sorted(rows[rows >= 0]) != list(range(len(scores))):  # as with two vials of one sample
         return scores
     return scores.iloc[rows[rows >= 0]].set_axis(labels[rows >= 0])

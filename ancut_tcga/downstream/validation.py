@@ -121,7 +121,7 @@ def _manifest(result: Record, scored: Scored, follow_up: FollowUp, tested: Teste
         result=Origin.of(result.manifest),
         cohort=cohort_name(inputs.settings),
         simulated=result.manifest.simulated or "simulated" in prepared.study.title.lower(),
-        settings=inputs.settings.model_copy(update={"regress_out": adjusted, "go_folder": ""}),
+        settings=inputs.settings.model_copy(update={"regress_out": adjusted}),
         inputs=[source.provenance() for source in inputs.used()],
         reading=reading,
         counts=counts,

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, field_serializer
 
 from ..formats.source import Provenance
 from ..settings import Settings
+from ..sources.score_settings import SCORE_SETTINGS
 from .derived import DerivedManifest, Origin
 from .reading import CohortCounts, Reading
 from .tsv import write_tsv
@@ -45,6 +46,10 @@ class ScoreManifest(DerivedManifest):
     counts: CohortCounts
     not_regressed_out: list[str]  # the result's columns that this cohort lacks
     tested: Tested
+
+    @field_serializer("settings")
+    def _those_that_apply(self, settings: Settings) -> dict[str, Any]:
+        return settings.model_dump(include={*SCORE_SETTINGS, "transform", "seed"})
 
 
 @dataclass(frozen=True)

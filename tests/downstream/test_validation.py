@@ -103,6 +103,7 @@ def test_folder_replaces_only_earlier_scores_and_only_if_asked(result, snapshot,
     manifest = json.loads(Path("out/manifest.json").read_text())
     assert manifest["result"]["key"] == result.manifest["key"]
     assert [source["name"] for source in manifest["inputs"]] == ["expression", "gene names"]
+    assert "screen" not in manifest["settings"]
     Path("out/notes.txt").write_text("mine")
     shutil.copytree(FROZEN / "format-2" / "result", "result")
     before = snapshot(".")
