@@ -26,12 +26,12 @@ from .cohort.traits import Traits, read_traits
 from .cohort.transform import prepare_expression
 from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
-from .describe.copy_number import band_correlations, genome_of
+from .describe.copy_number import Genome, band_correlations
 from .describe.drivers import find_drivers
 from .describe.every_gene import account_for_genes
 from .describe.names import name_clusters
 from .describe.profiles import Profiles, profile_clusters
-from .describe.regions import associated_regions
+from .describe.regions import associated_regions, searchable
 from .describe.relations import score_correlations
 from .describe.tables import cluster_table, gene_table, hub_genes, score_table
 from .describe.traits import sample_traits, trait_effects
@@ -423,15 +423,6 @@ def _describe(
     )
     members = gene_table(profiles, selection.prescreen, clustering, frequency)
     arms = arm_concentration(profiles.genes.location, labels)
-    regions = run(
-        "Find the regions",
-        associated_regions,
-        assays=regulators,
-        kinds=prepared.study.kinds,
-        scores=profiles.scores,
-        removed=tested.removed,
-        locations=locations,
-    )
     enrichment = run(
         "Test GO enrichment",
         enrich,
@@ -467,44 +458,68 @@ def _describe(
         "enrichment": enrichment,
         "scores": score_table(observed.expression.index, profiles.scores),
         "correlations": score_correlations(profiles.scores),
-        "regulators": regions,
-        **_explain(prepared, traits, observed, tested, profiles, locations, run),
+        **_test_traits(traits, observed, tested, profiles, run),
+        **_trace_regulators(prepared, observed, tested, profiles, locations, run),
         **_compare(go, genes, clustering, run),
     }
 
 
-def _explain(
+def _test_traits(
+    traits: Traits, observed: Matrices, tested: Matrices, profiles: Profiles, run: Stages
+) -> dict[str, pd.DataFrame]:
+    if not (traits.columns or traits.outcome):
+        return {}
+    effects = run(
+        "Test the traits",
+        trait_effects,
+        traits=traits,
+        scores=pd.DataFrame(profiles.scores, observed.expression.index),
+        adjustments=adjustments(observed, tested),
+    )
+    return {"traits": effects} | (
+        {"sample_traits": sample_traits(traits)} if traits.columns else {}
+    )
+
+
+def _trace_regulators(
     prepared: Prepared,
-    traits: Traits,
     observed: Matrices,
     tested: Matrices,
     profiles: Profiles,
     locations: pd.Series,
     run: Stages,
 ) -> dict[str, pd.DataFrame]:
-    """The tables of what goes with each cluster's score: traits, and copy number's drivers."""
-    cohort, tables = prepared.cohort, {}
-    held = adjustments(observed, tested)
-    if traits.columns or traits.outcome:
-        scores = pd.DataFrame(profiles.scores, observed.expression.index)
-        tables["traits"] = run(
-            "Test the traits", trait_effects, traits=traits, scores=scores, adjustments=held
-        )
-    if traits.columns:
-        tables["sample_traits"] = sample_traits(traits)
-    copy_number = first_copy_number(cohort.regulators, cohort.kinds)
-    if copy_number is not None and (genome := genome_of(copy_number, locations)):
-        tables["bands"] = band_correlations(genome, profiles.scores, tested.removed)
-        tables["drivers"] = run.always(
-            "Find the drivers",
-            find_drivers,
-            expression=prepared.expression.values,
-            genome=genome,
-            clustered=observed.expression,
-            members=profiles.genes,
-            adjustments=held,
-        )
-    return tables
+    """The regions that go with each cluster and, in the first copy-number assay, its drivers."""
+    kinds = prepared.cohort.kinds
+    assays = run.always(
+        "Scale the copy number",
+        searchable,
+        assays=prepared.cohort.regulators,
+        kinds=kinds,
+        locations=locations,
+    )
+    regions = run(
+        "Find the regions",
+        associated_regions,
+        assays=assays,
+        kinds=kinds,
+        scores=profiles.scores,
+        removed=tested.removed,
+    )
+    genome = next((assay for assay in assays.values() if isinstance(assay, Genome)), None)
+    if genome is None:
+        return {"regulators": regions}
+    drivers = run.always(
+        "Find the drivers",
+        find_drivers,
+        expression=prepared.expression.values,
+        genome=genome,
+        clustered=observed.expression,
+        members=profiles.genes,
+        adjustments=adjustments(observed, tested),
+    )
+    bands = band_correlations(genome, profiles.scores, tested.removed)
+    return {"regulators": regions, "drivers": drivers, "bands": bands}
 
 
 def _compare(

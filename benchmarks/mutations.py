@@ -83,7 +83,7 @@ def false_finds(samples: int, cohorts: int = 200) -> pd.DataFrame:
             hits = rng.poisson(np.outer(rate, lengths / lengths.sum()))
             calls = {"m": pd.DataFrame(hits > 0, dtype=float).add_prefix("gene")}
             for test, kind in (("t-test", "other"), ("0/1", "0/1")):
-                found = associated_regions(calls, {"m": kind}, score[:, None], None, pd.Series())
+                found = associated_regions(calls, {"m": kind}, score[:, None], None)
                 rows.append((null, test, len(found) > 0))
     table = pd.DataFrame(rows, columns=["null", "test", "found"])
     return table.pivot_table("found", "null", "test").assign(samples=samples)

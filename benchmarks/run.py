@@ -1,6 +1,7 @@
 """Run the benchmarks: python benchmarks/run.py [PART ...]
 
-The parts are controls, findings, transcriptome, speed, clusters, scale, growth and interfaces.
+The parts are controls, findings, mutations, transcriptome, speed, clusters, scale, growth and
+interfaces.
 ANCUT_TCGA_TEST_DATA names the folder of real data; docs/benchmarks.md says what else is needed.
 """
 
@@ -12,6 +13,7 @@ from harness import workspace
 PARTS = (
     "controls",
     "findings",
+    "mutations",
     "transcriptome",
     "speed",
     "clusters",

@@ -1,9 +1,9 @@
 """Whether the regulators tell anything about expression at all."""
 
 import numpy as np
-from numba import njit
 
 from ..numeric.columns import centred
+from ..numeric.kernels import kernel
 from ..numeric.resampling import sample_orders
 from ..numeric.threads import blocks, thread_map
 
@@ -38,7 +38,7 @@ def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray |
     return float(np.mean(products >= products[0]))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _products(left: np.ndarray, right: np.ndarray, orders: np.ndarray) -> np.ndarray:
     """For each order of the samples of `right`, the inner product below the diagonal."""
     products = np.zeros(len(orders))

@@ -7,7 +7,8 @@ Each gene's coefficients b minimize
 from functools import cached_property
 
 import numpy as np
-from numba import njit
+
+from ..numeric.kernels import kernel
 
 _MOST_LEVERAGE = 1 - 1e-4  # single precision cannot tell more from 1
 _MAX_ROUNDS, _MAX_SWEEPS = 200, 200
@@ -89,7 +90,7 @@ class SparsePath:
         return self.current.T
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _descend(
     rows: np.ndarray,
     norms: np.ndarray,

@@ -7,7 +7,8 @@ and applied in O(genes).
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from ..numeric.kernels import inner_kernel, kernel
 
 # Keeps the cost of a cluster without any inner weight finite. Weights arrive scaled near 1.
 _TINY = 1e-9
@@ -30,7 +31,7 @@ class State(NamedTuple):
     volume: np.ndarray
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def start(
     w: np.ndarray,
     v: np.ndarray,
@@ -47,10 +48,11 @@ def start(
     genes = len(w)
     links_w, links_v = np.zeros((k, genes)), np.zeros((k, genes))
     sizes, degree = np.zeros(k, np.int64), np.full(genes, leak)
-    cut, volume = np.zeros(k), np.zeros(k)
+    cut, volume, loops = np.zeros(k), np.zeros(k), np.zeros(genes)
     for gene in range(genes):
         cluster = labels[gene]
         sizes[cluster] += 1
+        loops[gene] = v[gene, gene]
         for other in range(genes):
             links_w[cluster, other] += w[gene, other]
             links_v[cluster, other] += v[gene, other]
@@ -59,19 +61,18 @@ def start(
             degree[gene] += links_w[cluster, gene]
         cut[labels[gene]] += degree[gene] - links_w[labels[gene], gene]
         volume[labels[gene]] += links_v[labels[gene], gene]
-    loops = np.diag(v).astype(np.float64)
     return State(
         w, v, normalized, min_size, labels, sizes, degree, loops, links_w, links_v, cut, volume
     )
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@inner_kernel(error_model="numpy", inline="always")
 def _cost(cut: float, volume: float, normalized: bool) -> float:
     cut, volume = max(cut, 0.0), max(volume, 0.0)
     return (cut + _TINY) / (volume + _TINY + (cut if normalized else 0.0))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inner_kernel(inline="always")
 def _after(s: State, gene: int, cluster: int, sign: float) -> tuple[float, float]:
     """A cluster's cut and volume once `gene` has joined it (sign 1) or left it (sign -1)."""
     cut = s.cut[cluster] + sign * (s.degree[gene] - 2 * s.links_w[cluster, gene])
@@ -79,13 +80,13 @@ def _after(s: State, gene: int, cluster: int, sign: float) -> tuple[float, float
     return cut, volume
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner_kernel(error_model="numpy")
 def _change(s: State, gene: int, cluster: int, sign: float) -> float:
     cut, volume = _after(s, gene, cluster, sign)
     return _cost(cut, volume, s.normalized) - _cost(s.cut[cluster], s.volume[cluster], s.normalized)
 
 
-@njit(cache=True, nogil=True)
+@inner_kernel()
 def _move(s: State, gene: int, target: int) -> None:
     for cluster, sign in ((s.labels[gene], -1.0), (target, 1.0)):
         s.cut[cluster], s.volume[cluster] = _after(s, gene, cluster, sign)
@@ -96,7 +97,7 @@ def _move(s: State, gene: int, target: int) -> None:
     s.labels[gene] = target
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def total(s: State) -> float:
     value = 0.0
     for cluster in range(len(s.sizes)):
@@ -104,7 +105,7 @@ def total(s: State) -> float:
     return value
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@inner_kernel(fastmath=True, error_model="numpy")
 def _least_rises(s: State) -> np.ndarray:
     """Each gene's least rise by any move, with the genes side by side in the vector lanes."""
     genes, normalized = len(s.labels), s.normalized
@@ -122,10 +123,12 @@ def _least_rises(s: State) -> np.ndarray:
             change = _cost(cut_after, volume_after, normalized) - before
             leaving[gene] += change if home else 0.0
             joining[gene] = min(joining[gene], _NEVER if home else change)
-    return leaving + joining
+    for gene in range(genes):
+        leaving[gene] += joining[gene]
+    return leaving
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def sweep(s: State, allowances: np.ndarray) -> int:
     """Move each gene to its best other cluster if the rise is under its allowance; count moves.
 
@@ -147,7 +150,7 @@ def sweep(s: State, allowances: np.ndarray) -> int:
     return moves
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def fill_small_clusters(s: State) -> None:
     """Bring each cluster up to the minimum size with the genes that cost least to move."""
     for cluster in range(len(s.sizes)):
@@ -158,10 +161,10 @@ def fill_small_clusters(s: State) -> None:
                     change = _change(s, gene, s.labels[gene], -1.0) + _change(s, gene, cluster, 1.0)
                     if change < least:
                         best, least = gene, change
-            _move(s, best, cluster)
+            _move(s, int(best), cluster)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def descend(s: State, allowances: np.ndarray, trace: np.ndarray) -> int:
     """Sweep once per row of `allowances`, then by its last row until nothing moves.
 
@@ -195,7 +198,7 @@ def anneal_as_published(
     return trace
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _published_steps(
     s: State, draws: np.ndarray, coefficient: float, trace: np.ndarray, odds: np.ndarray
 ) -> None:
@@ -217,7 +220,7 @@ def _published_steps(
         trace[step] = total(s)
 
 
-@njit(cache=True, nogil=True)
+@inner_kernel()
 def _pick(odds: np.ndarray, draw: float) -> int:
     remaining = 0.0
     for weight in odds:

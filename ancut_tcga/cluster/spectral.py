@@ -5,7 +5,8 @@ K-means spends longer setting one up than this kernel spends on it.
 """
 
 import numpy as np
-from numba import njit
+
+from ..numeric.kernels import kernel
 
 _SPARE_VECTORS = 10
 _POWER_STEPS = 4
@@ -33,7 +34,7 @@ def unit_points(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.where(length > 0, length, 1)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def kmeans_labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
     """K-means++ and a few Lloyd steps on `points` (dimensions x genes); one draw per cluster."""
     dimensions, genes = points.shape

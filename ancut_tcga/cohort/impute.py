@@ -5,8 +5,8 @@ scikit-learn's `KNNImputer` on the transposed matrix, which takes a minute on a 
 """
 
 import numpy as np
-from numba import njit
 
+from ..numeric.kernels import kernel
 from ..numeric.threads import blocks, thread_map
 
 NEIGHBOURS = 5
@@ -68,7 +68,7 @@ def impute(values: np.ndarray, wanted: np.ndarray | None = None) -> np.ndarray:
     return filled
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _fill(
     values: np.ndarray, order: np.ndarray, squares: np.ndarray, filled: np.ndarray, gaps: np.ndarray
 ) -> None:

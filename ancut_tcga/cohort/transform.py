@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy.special import ndtri
 
 from ..errors import InputError
+from ..numeric.kernels import kernel
 from ..numeric.threads import blocks, thread_map
 from .impute import impute_all
 
@@ -53,7 +53,7 @@ def normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return scores.T, 2 * commonest <= observed
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _doubled_ranks(
     values: np.ndarray, order: np.ndarray, observed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ def genome_of(assay: pd.DataFrame, locations: pd.Series) -> Genome | None:
     if not autosomal.any():
         return None
     values = fill_with_means(assay.to_numpy(np.float32).compress(autosomal, axis=1))
-    return genome_candidates(values, places[autosomal].reset_index(drop=True))
+    return _genome_candidates(values, places[autosomal].reset_index(drop=True))
 
 
 def band_correlations(
@@ -59,7 +59,7 @@ def band_span(places: pd.DataFrame) -> str:
     return places.chromosome.iloc[0] + (first if first == last else f"{first}-{last}")
 
 
-def genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
+def _genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
     """`values` is samples x genes, without missing values, and `places` has a row per gene."""
     located = places.chromosome != ""
     band_places, bands = _means(values, places[located], ["chromosome", "arm", "band"])

@@ -11,17 +11,14 @@ from ..cohort.impute import fill_with_means
 from ..numeric.columns import standardize
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..numeric.threads import serial_blas, thread_map
-from ..study.genome import parse_locations
 from ..study.study import Kind
 from .carriers import Calls
-from .copy_number import genome_candidates
+from .copy_number import Genome, band_span, genome_of
 from .forward_selection import Candidates, Effects, select
 
 # Twice the log of the likelihood ratio at a LOD of 2, as in the support interval of a QTL.
 _SUPPORT = 4 * np.log(10)
 _ALIKE_FROM = 0.7
-# Their copy number follows the patient's sex, and each platform gives it a baseline of its own.
-_SEX_CHROMOSOMES = ("X", "Y")
 
 
 class Region(NamedTuple):
@@ -38,54 +35,58 @@ class Region(NamedTuple):
 
 @serial_blas()
 def associated_regions(
-    assays: dict[str, pd.DataFrame],
+    assays: dict[str, pd.DataFrame | Genome],
     kinds: dict[str, Kind],
     scores: np.ndarray,
     removed: np.ndarray | None,
-    locations: pd.Series,
 ) -> pd.DataFrame:
     """`scores` is samples x clusters, and the columns of `removed` are held constant."""
     covariates = np.empty((len(scores), 0)) if removed is None else removed
     families = scores.shape[1] * len(assays)
     regions: list[Region] = []
     for name, assay in assays.items():
-        regions += _of_assay(name, assay, kinds[name], scores, covariates, locations, families)
+        regions += _of_assay(name, assay, kinds[name], scores, covariates, families)
     regions.sort(key=lambda region: (region.cluster, region.fdr))
     return pd.DataFrame(regions, columns=Region._fields)
 
 
+def searchable(
+    assays: dict[str, pd.DataFrame], kinds: dict[str, Kind], locations: pd.Series
+) -> dict[str, pd.DataFrame | Genome]:
+    """The assays, with copy number made comparable between samples."""
+    forms = {
+        name: genome_of(assay, locations) if kinds[name] == "copy number" else assay
+        for name, assay in assays.items()
+    }
+    return {name: form for name, form in forms.items() if form is not None}
+
+
 def _of_assay(
     name: str,
-    assay: pd.DataFrame,
+    assay: pd.DataFrame | Genome,
     kind: Kind,
     scores: np.ndarray,
     covariates: np.ndarray,
-    locations: pd.Series,
     families: int,
 ) -> Iterator[Region]:
-    features, places = assay.columns.to_numpy(), None
-    if kind == "0/1":
+    places = None
+    if isinstance(assay, Genome):
+        candidates, places = assay.candidates, assay.places
+        features, choose = places.name.dropna().to_numpy(), partial(select, candidates)
+    elif kind == "0/1":
         calls = Calls.of(assay)
-        features, candidates, choose = calls.genes, calls.candidates, calls.select
+        features, candidates, choose = calls.genes, calls.candidates, partial(calls.select)
     else:
-        values = fill_with_means(assay.to_numpy(np.float32, copy=True))
-        if kind == "copy number":
-            places = parse_locations(locations.reindex(features))
-            autosomal = ~places.chromosome.isin(_SEX_CHROMOSOMES).to_numpy()
-            if not autosomal.any():
-                return
-            features, places = features[autosomal], places[autosomal].reset_index(drop=True)
-            genome = genome_candidates(values[:, autosomal], places)
-            candidates, places = genome.candidates, genome.places
-        else:
-            candidates = Candidates(standardize(values), np.full(len(features), len(features)))
+        values = standardize(fill_with_means(assay.to_numpy(np.float32, copy=True)))
+        features = assay.columns.to_numpy()
+        candidates = Candidates(values, np.full(len(features), len(features)))
         choose = partial(select, candidates)
     selections = thread_map(lambda score: choose(score, covariates, FDR_LEVEL / families), scores.T)
     for cluster, selection in enumerate(selections, start=1):
         for chosen, found in selection.items():
             if places is not None and places.chromosome[chosen]:
                 members = _inseparable_neighbours(chosen, found, places)
-                region = _span(places.iloc[members])
+                region = band_span(places.iloc[members])
             else:
                 members = _alike(chosen, found, candidates.values[:, : len(features)])
                 region = features[chosen]
@@ -126,9 +127,3 @@ def _alike(chosen: int, found: Effects, values: np.ndarray) -> np.ndarray:
     with_chosen = values[:, chosen] @ values / (len(values) - 1)
     members = np.flatnonzero(_as_good_as(chosen, found) & (with_chosen > _ALIKE_FROM))
     return np.append(chosen, members[members != chosen])
-
-
-def _span(places: pd.DataFrame) -> str:
-    bands = places.sort_values("position").band
-    first, last = bands.iloc[0], bands.iloc[-1]
-    return places.chromosome.iloc[0] + (first if first == last else f"{first}-{last}")

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ..numeric.columns import standardize
+from ..numeric.kernels import inner_kernel, kernel
 from ..numeric.threads import blocks, thread_map
 
 _GENES_PER_JOB = 256
@@ -88,7 +88,7 @@ def _newton(
     return coefficients, variance
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _standardize(x: np.ndarray) -> np.ndarray:
     """Standardize in place, without numpy's four temporary copies; return the scale."""
     first, mean, spread = x[0].copy(), np.zeros(x.shape[1]), np.zeros(x.shape[1])
@@ -107,7 +107,7 @@ def _standardize(x: np.ndarray) -> np.ndarray:
     return spread
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inner_kernel()
 def _add(sums: np.ndarray, x: np.ndarray, z: np.ndarray, w: np.ndarray, i: int, by: float) -> None:
     """Add sample i to the weighted sums of products of (1, gene, covariates), lower triangle."""
     genes = x.shape[1]
@@ -127,7 +127,13 @@ def _add(sums: np.ndarray, x: np.ndarray, z: np.ndarray, w: np.ndarray, i: int, 
                 sums[a + 2, b + 2, g] += both * w[i, g]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner_kernel()
+def _add_all(total: np.ndarray, part: np.ndarray) -> None:
+    for i in range(len(total)):
+        total[i] += part[i]
+
+
+@kernel(error_model="numpy")
 def _derivatives(
     x: np.ndarray, z: np.ndarray, hazard: np.ndarray, risk: RiskSets
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -149,19 +155,20 @@ def _derivatives(
                 peak[g] = max(peak[g], hazard[i, g])
                 cancelled |= sums[0, 0, g] < 1e-6 * peak[g]
         if cancelled:  # subtracting a dominant sample leaves only rounding error
-            sums[:], peak[:] = 0, 0
+            sums.fill(0)
+            peak.fill(0)
             for i in range(survivors):
                 if at_risk[i]:
                     _add(sums, x, z, hazard, i, 1.0)
         added, removed = risk.added[time], risk.removed[time]
         # Efron: tied deaths join the risk set a fraction at a time.
         if deaths > 1:
-            tied[:] = 0
+            tied.fill(0)
         for i in range(survivors, added):
             _add(tied if deaths > 1 else sums, x, z, hazard, i, 1 / deaths)
         for i in range(survivors, added):
             if deaths > 1:
-                sums += tied
+                _add_all(sums.reshape(-1), tied.reshape(-1))
             for g in range(genes):
                 inverse[g] = 1 / sums[0, 0, g]
                 score[0, g] += x[i, g]
@@ -177,7 +184,7 @@ def _derivatives(
     return score, information
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _advance(
     score: np.ndarray,
     information: np.ndarray,

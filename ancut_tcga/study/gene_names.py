@@ -7,6 +7,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from ..numeric.labels import among
+
 # In English and in German.
 _MONTH_STEMS = {
     "FEB": ("FEB",),
@@ -94,7 +96,7 @@ class GeneNames:
         return label.upper() in self._approved
 
     def locations(self, genes: Sequence[str]) -> pd.Series:
-        return self.table[self.table.symbol.isin(genes)].set_index("symbol").location
+        return self.table[among(self.table.symbol, genes)].set_index("symbol").location
 
     def by_uniprot(self) -> dict[str, str | None]:
         return self._lookup("uniprot_ids")

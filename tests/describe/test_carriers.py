@@ -20,10 +20,7 @@ def passengers(rng, burden=1.0, genes=300):
 
 
 def found(calls, score, kind="0/1"):
-    locations = pd.Series("3p21.1", calls.columns)
-    return associated_regions(
-        {"m": calls}, {"m": kind}, np.asarray(score)[:, None], None, locations
-    )
+    return associated_regions({"m": calls}, {"m": kind}, np.asarray(score)[:, None], None)
 
 
 NULLS = {

@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 
 from ancut_tcga.describe.copy_number import typical_heights
-from ancut_tcga.describe.regions import associated_regions
+from ancut_tcga.describe.regions import associated_regions, searchable
 
 SAMPLES = 300
 ARMS = [f"{chromosome}{arm}" for chromosome in range(1, 16) for arm in "pq"]
@@ -27,7 +27,8 @@ def by_gene(arms, rng, noise=0.03):
 
 def regions(values, score, kind="copy number", removed=None, locations=LOCATIONS):
     scores = np.asarray(score)[:, None]
-    return associated_regions({"a": values}, {"a": kind}, scores, removed, locations)
+    assays = searchable({"a": values}, {"a": kind}, locations)
+    return associated_regions(assays, {"a": kind}, scores, removed)
 
 
 def purity_of(score):

@@ -1,0 +1,9 @@
+"""How numba compiles our loops. Whatever it can leave out shortens the first run."""
+
+from functools import partial
+
+from numba import njit
+
+kernel = partial(njit, cache=True, nogil=True, no_cfunc_wrapper=True)
+# For one that only other kernels call, and that is cached as a part of them.
+inner_kernel = partial(njit, no_cfunc_wrapper=True, no_cpython_wrapper=True)
