@@ -5,11 +5,12 @@ import pandas as pd
 
 from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..numeric.columns import standardize
+from ..numeric.labels import among
 from ..numeric.multiple_testing import FDR_LEVEL, benjamini_hochberg
 from ..numeric.threads import serial_blas, thread_map
 from ..study.genome import parse_locations
 from .copy_number import Genome, band_span
-from .mediation import Chain, passing_chains
+from .mediation import Chain, measure_chains
 
 BEST_SHOWN = 10  # of each cluster, even where they miss the FDR
 _SAME_EVENT = 0.7  # the correlation of two genes' copy number
@@ -36,7 +37,9 @@ def find_drivers(
     member_values = clustered.to_numpy(np.float32)
     places = genome.places
     measured = places[
-        (places.scale == "gene") & (places.chromosome != "") & places.name.isin(expression.columns)
+        (places.scale == "gene")
+        & (places.chromosome != "")
+        & among(places.name, expression.columns)
     ]
     values, columns = expression.to_numpy(), expression.columns.get_indexer(measured.name)
     candidates = genome.candidates
@@ -49,9 +52,8 @@ def find_drivers(
         own = standardize(values[:, columns[here]].astype(np.float32))
         chain = Chain(unscaled[:, at], candidates.values[:, at], own, scores)
         amplitude = _amplitude_elsewhere(genome, at[0])
-        table = passing_chains(chain, adjustments, amplitude)
-        table["cluster"], table["at"] = numbers[table.score], at[table.gene]
-        return table, len(at) * len(numbers)
+        table = measure_chains(chain, adjustments, amplitude, BEST_SHOWN)
+        return table.assign(cluster=numbers[table.score], at=at[table.gene]), len(at) * len(numbers)
 
     tested = thread_map(on_chromosome, measured.chromosome.unique())
     if not tested:
@@ -60,7 +62,7 @@ def find_drivers(
     table = _best(table, sum(count for _, count in tested))
     found = places.loc[table["at"]].set_axis(table.index)
     table["gene"], table["location"] = found.name, found.chromosome + found.band
-    table["clustered"] = table.gene.isin(clustered.columns)
+    table["clustered"] = among(table.gene, clustered.columns)
     table["region"] = ""
     keys = [table.cluster, found.arm, table.r_copy_number > 0, table.fdr < FDR_LEVEL]
     for rows in table.groupby(keys).groups.values():
@@ -90,7 +92,7 @@ def _amplitude_elsewhere(genome: Genome, candidate: int) -> np.ndarray | None:
 
 
 def _best(table: pd.DataFrame, tests: int) -> pd.DataFrame:
-    """`table` holds those of the `tests` with p < 0.05. No other can change an FDR under 0.05."""
+    """`table` holds all of the `tests` with p < 0.05. No other can change an FDR under 0.05."""
     table = table.assign(fdr=benjamini_hochberg(table.p.to_numpy()) * tests / max(len(table), 1))
     table["fdr"] = table.fdr.clip(upper=1)
     table = table.sort_values(["cluster", "strength", "at"], ascending=[True, False, True])

@@ -7,7 +7,7 @@ from ..formats.glimpse import glimpse
 from ..formats.segment_columns import holds_segments
 from ..formats.source import InputFile
 from ..study.builds import BUILDS, builds_named_in
-from ..study.study import names_mutations, regulator_kind
+from ..study.study import long_forms
 from .sites import Sites
 
 
@@ -21,20 +21,20 @@ def fetch_positions(
     regulators: dict[str, list[InputFile]], genome: str, own: InputFile | None, sites: Sites
 ) -> dict[str, Positions]:
     """For those of the user's regulators that are segments."""
+    glimpses = {name: glimpse(files[0]) for name, files in regulators.items() if files}
     segments = {
-        name: files[0]
-        for name, files in regulators.items()
-        if files and holds_segments(glimpse(files[0]))
+        name: regulators[name][0]
+        for name, table in glimpses.items()
+        if "segments" in long_forms(name) and holds_segments(table)
     }
-    if own and not segments:
+    # A file that is no table at all gets its reader's message.
+    if own and regulators and not segments and all(table.header for table in glimpses.values()):
         raise InputError(
             "--gene-positions places genes on segments, and no regulator is a segment file. "
             "Pass one with --regulator cna=FILE."
         )
     positions = {}
     for name, file in segments.items():
-        if names_mutations(name) or regulator_kind(name) not in ("copy number", "other"):
-            raise InputError(f"{file.label} holds segments (SEG). Pass it as --regulator cna=FILE.")
         build = _build_in_name(file, required=not own) if genome == "auto" else genome
         positions[name] = Positions(own or sites.gene_positions(build), build)
     return positions
