@@ -12,7 +12,7 @@ from prefect import get_client
 from prefect.exceptions import Abort, ObjectNotFound, TerminationSignal
 from prefect.runtime import flow_run
 
-from ancut_tcga.runs.workers import CLEAN_UP_SECONDS
+from ancut_tcga.runs.worker import CLEAN_UP_SECONDS
 
 from .prefect_internals import is_deployment_run
 from .unfinished import close

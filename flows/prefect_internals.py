@@ -11,6 +11,7 @@ from uuid import UUID
 
 # Makes a server leave out its UI and its scheduler.
 TEMPORARY_SERVER = {"PREFECT__SERVER_EPHEMERAL": "1"}
+_FLUSH_SECONDS = 15
 # The run form suggests one of these and an animal.
 _FORM_ADJECTIVES = (
     *("Awesome", "Ergonomic", "Fantastic", "Generic", "Gorgeous", "Handcrafted", "Handmade"),
@@ -43,6 +44,7 @@ def execute_flow_run(run_id: UUID) -> None:
     run = load_flow_run(run_id)
     with suppress(Abort, Pause):
         run_flow(load_flow(run), flow_run=run, return_type="state")
+    flush_logs_and_events(_FLUSH_SECONDS)
 
 
 def is_deployment_run() -> bool:

@@ -1,47 +1,27 @@
-"""Calls in processes of their own, which end when their parent does, however it ends.
-
-A worker reads its call from standard input, and stops when that pipe closes. The parent closes it
-to interrupt the worker, and the system closes it if the parent is killed. On standard output, the
-worker sends its log records as they come, and then its answer.
-"""
+"""Calls in worker processes, whose log lines and progress show here."""
 
 import logging
 import math
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
-import time
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import IO, Any, Self
 
 from ..errors import ExpectedError
 from ..store.progress import DETAIL, NO_DISPLAY, counted_off, progress
+from . import worker
 
-CLEAN_UP_SECONDS = 4
+Process = subprocess.Popen[bytes]
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Line:
-    level: int
-    text: str
-
-
-@dataclass(frozen=True)
-class _Answer:
-    value: Any = None
-    error: Exception | None = None
-
-
 class Workers:
-    """Each call frees its memory afterwards, and a crash or the OOM killer takes that call alone.
+    """A process works on one call at a time, so a crash or the OOM killer takes that call alone.
 
     Leaving the `with` block stops the calls that are running, and starts no other.
     """
@@ -58,7 +38,8 @@ class Workers:
         }
         self._lock = threading.Lock()
         self._stopped = False
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._processes: list[Process] = []
+        self._idle: list[Process] = []  # they have paid for their imports already
 
     def __enter__(self) -> Self:
         return self
@@ -70,33 +51,24 @@ class Workers:
             _close(process.stdin)
         for process in self._processes:
             process.wait()
+            _close(process.stdout)
 
     def run(self, name: str, call: Callable[[], Any]) -> Any:
         """Wait for one call, which must be picklable. Up to `count` threads may do so at once."""
         log.info("%s: started", name)
-        request, process = pickle.dumps(call), self._start()
-        assert process.stdin and process.stdout
-        with suppress(BrokenPipeError, ValueError):  # it has died or been stopped already
-            pickle.dump(request, process.stdin)
-            process.stdin.flush()
+        request, process = pickle.dumps(call), self._take()
         answer = None
-        with process.stdout, progress(name) as bar:
-            for message in _messages(process.stdout):
-                if isinstance(message, _Answer):
-                    answer = message
-                    continue
-                bar.note = message.text
-                if message.level > logging.DEBUG:
-                    log.log(message.level, "%s: %s", name, message.text, extra=DETAIL)
-        process.wait()
-        _close(process.stdin)
+        with suppress(BrokenPipeError, ValueError):  # it has died or been stopped
+            answer = _ask(process, name, request)
         if self._stopped:
             raise ExpectedError("The batch was stopped.")
-        if process.returncode or not answer:
+        if not answer:
+            _close(process.stdin)
             raise ExpectedError(
-                f"Its process ended with status {process.returncode}. If memory ran out, "
+                f"Its process ended with status {process.wait()}. If memory ran out, "
                 "lower --memory so that fewer cohorts run at once."
             )
+        self._idle.append(process)
         if answer.error:
             raise answer.error
         log.info("%s: done", name)
@@ -111,12 +83,15 @@ class Workers:
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _take(self) -> Process:
         with self._lock:
             if self._stopped:
                 raise ExpectedError("The batch was stopped.")
+            while self._idle:
+                if (process := self._idle.pop()).poll() is None:
+                    return process
             process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import work; work()"],
+                [sys.executable, "-P", "-c", f"from {worker.__name__} import work; work()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=self._environment,
@@ -125,64 +100,21 @@ class Workers:
             return process
 
 
+def _ask(process: Process, name: str, request: bytes) -> worker.Answer | None:
+    assert process.stdin and process.stdout
+    pickle.dump(request, process.stdin)
+    process.stdin.flush()
+    with progress(name) as bar:
+        for message in worker.messages(process.stdout):
+            if isinstance(message, worker.Answer):
+                return message
+            bar.note = message.text
+            if message.level > logging.DEBUG:
+                log.log(message.level, "%s: %s", name, message.text, extra=DETAIL)
+    return None
+
+
 def _close(pipe: IO[bytes] | None) -> None:
     with suppress(BrokenPipeError):
         if pipe:
             pipe.close()
-
-
-def _messages(pipe: IO[bytes]) -> Iterator[_Line | _Answer]:
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(pipe)
-
-
-class _Sender(logging.Handler):
-    def __init__(self, pipe: IO[bytes]) -> None:
-        super().__init__()
-        self._pipe = pipe
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.send(_Line(record.levelno, record.getMessage()))
-
-    def send(self, message: _Line | _Answer) -> None:
-        with suppress(BrokenPipeError):
-            self._pipe.write(pickle.dumps(message))
-            self._pipe.flush()
-
-
-def work() -> None:
-    """The worker's side."""
-    for number in (signal.SIGINT, signal.SIGHUP):  # they reach the parent too, which stops us
-        signal.signal(number, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _exit_cleanly)
-    sender = _Sender(os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not spoil the answer
-    try:
-        request = pickle.load(sys.stdin.buffer)
-    except (EOFError, pickle.UnpicklingError):
-        return
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    logger = logging.getLogger("ancut_tcga")
-    logger.addHandler(sender)
-    logger.setLevel(logging.DEBUG)
-    logger.propagate = False
-    try:
-        answer = _Answer(pickle.loads(request)())  # unpickling does the slow imports
-    except Exception as error:
-        error.add_note(traceback.format_exc())
-        answer = _Answer(error=error)
-    logger.removeHandler(sender)
-    sender.send(answer)
-
-
-def _exit_cleanly(number: int, _: object) -> None:
-    signal.signal(number, signal.SIG_IGN)  # a second signal would interrupt the cleaning up
-    sys.exit(128 + number)
-
-
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(CLEAN_UP_SECONDS)
-    os._exit(1)  # a compiled kernel does not notice signals
