@@ -55,12 +55,11 @@ def match_clusters(a: Grouping, b: Grouping) -> list[Match]:
     Shared genes decide first. Results that clustered different genes are then matched by the
     genes that follow each cluster, and last by their scores in the samples that both have.
     """
-    clustered = a.members.index.append(b.members.index)
+    genes = a.followers.index
+    clustered = np.maximum(*(x.members.index.get_indexer(genes) for x in (a, b))) >= 0
     evidence = {
         BY_GENES: _convincing(shared_genes(a.members, b.members, a, b), a, b),
-        BY_FOLLOWERS: _convincing(
-            shared_genes(a.followers[a.followers.index.isin(clustered)], b.followers, a, b), a, b
-        ),
+        BY_FOLLOWERS: _convincing(shared_genes(a.followers[clustered], b.followers, a, b), a, b),
         BY_SCORES: _related(a, b),
     }
     matches: list[Match] = []
@@ -91,7 +90,9 @@ def score_agreement(a: Grouping, b: Grouping) -> tuple[np.ndarray, int]:
 def _convincing(shared: np.ndarray, a: Grouping, b: Grouping) -> np.ndarray:
     """The counts that are a quarter of each cluster's comparable genes, and no accident; else 0."""
     rows, columns = shared.sum(axis=1), shared.sum(axis=0)
-    fewest = np.minimum(MIN_CLUSTER_SIZE, np.minimum.outer(a.sizes, b.sizes) / 2)
+    # A handful of genes cannot speak for hundreds, but may be most of a tiny cluster.
+    smaller = np.minimum.outer(a.sizes, b.sizes)
+    fewest = np.minimum(np.maximum(MIN_CLUSTER_SIZE, smaller / 10), smaller / 2)
     kept = (shared >= fewest) & (4 * shared >= np.maximum.outer(rows, columns))
     for i, j in np.argwhere(kept):
         # Where one cluster holds nearly all the comparable genes, no overlap could be significant.

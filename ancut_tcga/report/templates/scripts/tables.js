@@ -10,8 +10,11 @@ class Table {
     this.headings.forEach((heading, column) => (heading.onclick = () => this.sort(column)));
     box.querySelector(".tools").oninput = () => this.filter();
     box.querySelector(".download").onclick = () => this.download();
+    box.querySelector(".copy").onclick = ({ target }) => {
+      copy(target, this.matching.map((row) => row.values[0]));
+    };
     this.more.onclick = () => this.draw(this.limit * 5);
-    addEventListener("pageshow", () => this.filter()); // Back refills the controls, silently
+    addEventListener("pageshow", () => this.filter(this.limit)); // Back refills the controls, silently
     addEventListener("beforeprint", () => this.drawForPaper());
     addEventListener("afterprint", () => this.draw(this.limit));
     this.load(this.writtenRows());
@@ -31,16 +34,17 @@ class Table {
 
   // Each row has `values`, under `columns`; the first of those are the ones under the headings.
   load({ columns, rows, drawRow }) {
-    Object.assign(this, { columns, rows, drawRow });
+    Object.assign(this, { columns, rows: [...rows], drawRow });
     const clusters = [...new Set(rows.map((row) => String(row.cluster ?? "")))].filter(Boolean);
     const options = clusters.sort(inOrder).map((x) => new Option(`Cluster ${x}`, x));
     this.cluster.replaceChildren(new Option("All clusters", ""), ...options);
     this.cluster.hidden = clusters.length < 2;
+    this.box.querySelector(".copy").hidden = columns[0] !== "gene";
     this.headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     this.filter();
   }
 
-  filter() {
+  filter(limit = Number(this.box.dataset.rows) || Infinity) {
     const cluster = this.cluster.value;
     const phrases = (this.search?.value ?? "").split(/[,;]/).filter((x) => x.trim());
     const patterns = phrases.map(phrasePattern);
@@ -49,7 +53,12 @@ class Table {
       (row) => (!cluster || String(row.cluster) === cluster) && (!phrases.length || hasPhrase(row)),
     );
     this.box.classList.toggle("filtered", this.matching.length < this.rows.length);
-    this.draw(Number(this.box.dataset.rows) || Infinity);
+    this.draw(limit);
+  }
+
+  choose(cluster) {
+    this.cluster.value = cluster;
+    this.filter();
   }
 
   sort(column) {
