@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -55,7 +55,7 @@ class Batch:
             name: Job.create(chosen, RunOptions(out=str(folder / name), **shared))
             for name, chosen in zip(names, each, strict=True)
         }
-        return cls(jobs, folder)
+        return cls({name: replace(job, in_batch=True) for name, job in jobs.items()}, folder)
 
     @classmethod
     def in_free_folder(

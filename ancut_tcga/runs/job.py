@@ -35,6 +35,7 @@ class Job:
     recompute: bool = False
     only_if_changed: bool = False
     falls_back: bool = False
+    in_batch: bool = False  # its report then links to the batch's index
 
     @classmethod
     def create(cls, settings: Settings, options: RunOptions) -> "Job":
@@ -101,7 +102,7 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     sources = download(job.settings, job.sites, run)
     same = earlier and job.would_repeat(earlier.record.manifest, sources)
     if earlier and same and not job.recompute:
-        return _keep(earlier, sources, run)
+        return _keep(earlier, sources, run, job.in_batch)
     if job.out and earlier and not job.overwrite:
         cause = "" if same else " of other data, settings or code"
         raise InputError(
@@ -118,7 +119,12 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     changes = describe_changes(earlier.record, result) if earlier else []
     result.manifest.changes = changes
     run.always(
-        "Write the result", save_result, record=result, folder=folder, overwrite=job.overwrite
+        "Write the result",
+        save_result,
+        record=result,
+        folder=folder,
+        overwrite=job.overwrite,
+        in_batch=job.in_batch,
     )
     return RunOutcome(
         folder, sources, summary_lines(result), changes=changes, fallback=result.manifest.fallback
@@ -192,10 +198,12 @@ def _earlier_result(job: Job) -> _Earlier | None:
     return None
 
 
-def _keep(earlier: _Earlier, sources: RunInputs, run: Stages) -> RunOutcome:
+def _keep(earlier: _Earlier, sources: RunInputs, run: Stages, in_batch: bool) -> RunOutcome:
     redrawing = ""
     if not earlier.report_is_current:
-        redrawing = run.always("Redraw the report", _redraw, folder=earlier.folder)
+        redrawing = run.always(
+            "Redraw the report", _redraw, folder=earlier.folder, in_batch=in_batch
+        )
     return _kept(earlier.folder, earlier.record.manifest, sources, redrawing)
 
 
@@ -206,12 +214,12 @@ def _kept(folder: Path, earlier: Manifest, sources: RunInputs, redrawing: str = 
     )
 
 
-def _redraw(folder: Path) -> str:
+def _redraw(folder: Path, in_batch: bool) -> str:
     """The result still stands if its report cannot be drawn again, so that is no failure."""
     from ..report.saving import redraw_report
 
     try:
-        redraw_report(folder)
+        redraw_report(folder, in_batch)
     except EXPECTED as error:
         return f"Its report is out of date, and was not redrawn. {describe(error)}"
     return "Its report was redrawn."

@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def test_one_failure_costs_the_others_nothing_and_a_rerun_does_what_is_missing(s
     index = Path("out/index.html").read_text()
     assert "LUAD failed" in index
     assert all(f'href="./{name}/report.html"' in index for name in COHORTS)
+    assert "../index.html" in Path("out/SKCM/report.html").read_text()
     preserved = pd.read_csv("out/preservation.tsv", sep="\t")
     assert len(preserved) == 2 * 4 * 2
     assert preserved.mean_r.median() > 3 * preserved.random_r.median()
@@ -98,7 +100,9 @@ def test_batch_all_succeeds_though_six_cohorts_have_too_few_deaths(site, dask_cl
     fallbacks = {code: json.loads(text)["fallback"] for code, text in manifests.items()}
     assert {code: x["events"]["OS"] for code, x in fallbacks.items() if x} == FEW_DEATHS
     index = Path("results/batch/index.html").read_text()
-    assert index.count("(DFS) was used instead") == index.count("no survival screen") == 3
+    rows = {re.search(r"(\w+)/report.html", x)[1]: x for x in index.split("<tr")[1:] if "deaths" in x}
+    assert {code for code in rows if "(DFS) was used" in rows[code]} == {"TGCT", "DLBC", "PRAD"}
+    assert {code for code in rows if "no survival screen" in rows[code]} == {"PCPG", "THYM", "KICH"}
     assert "(DFS) was used instead" in Path("results/batch/TGCT/report.html").read_text()
     assert "no survival screen" in Path("results/batch/PCPG/report.html").read_text()
     assert len(pd.read_csv("results/batch/preservation.tsv", sep="\t")) == 33 * 2 * 33
