@@ -77,7 +77,9 @@ def genome(record: Record) -> Picture | None:
     edges = sizes.cumsum()
     axes.hlines(edges, 0.5, record.k + 0.5, color=INK, linewidth=0.3, alpha=0.4)
     labelled = sizes.index[sizes > len(places) / 36]
-    axes.set_yticks((edges - sizes / 2)[labelled], [CHROMOSOMES[x] for x in labelled], fontsize=8)
+    axes.set_yticks([])
+    for rank, middle in (edges - sizes / 2)[labelled].items():
+        axes.text(0.5 - record.k / 80, middle, CHROMOSOMES[rank], size=8, ha="right", va="center")
     axes.set_xticks(range(1, record.k + 1, 1 + record.k // 16))
     axes.set(
         xlim=(0.5, record.k + 0.5), ylim=(len(places), 0), xlabel="Cluster", ylabel="Chromosome"

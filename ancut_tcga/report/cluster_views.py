@@ -48,7 +48,8 @@ def cluster_views(record: Record, terms: pd.DataFrame, drivers: pd.DataFrame) ->
     traits = _grouped(significant(record, "traits").sort_values("p", kind="stable"))
     regions, candidates = _grouped(record.tables["regulators"]), _grouped(drivers)
     enriched = _grouped(terms.drop(columns="genes"))
-    pairs = record.tables["correlations"].query("relation != ''")
+    pairs = record.tables["correlations"]
+    pairs = pairs[pairs.relation != ""]
     swapped = pairs.rename(columns={"cluster": "other", "other": "cluster"})
     related = _grouped(pd.concat([pairs, swapped]).sort_values("r", key=abs, ascending=False))
     return [

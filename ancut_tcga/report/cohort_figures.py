@@ -75,7 +75,7 @@ def volcano(record: Record) -> Picture | None:
     if (passing := genes.fdr < FDR_LEVEL).any():
         axes.axhline(height[passing].min(), color=INK, linewidth=0.8, linestyle="--")
     axes.set(xlabel="Cox coefficient (log hazard ratio)", ylabel="\N{MINUS SIGN}log10 p")
-    axes.locator_params(nbins=6)
+    axes.locator_params(nbins=5)
     figure.name_spots(axes, genes.coef, height, genes.gene, (0.08, 0.08))
     cluster_legend(figure, record.k)
     return figure
@@ -90,8 +90,7 @@ def gap_curve(record: Record) -> Picture | None:
     else:
         figure, upper = panel(1.5, left=0.85, bottom=2.15)
         lower = add_panel(figure, 0.85, 0.55, WIDTH - 1, 1.45)
-        lower.sharex(upper)
-        upper.tick_params(labelbottom=False)
+        upper.set_xticks([])
         lower.plot(curve.k, curve.stability, color=INK, marker="o", markersize=3)
         lower.axhline(STABLE_FROM, color=INK, linewidth=0.8, linestyle="--")
         lower.set(ylabel="Least stable cluster", ylim=(0, 1.05), yticks=[0, 0.5, STABLE_FROM, 1])
@@ -99,6 +98,8 @@ def gap_curve(record: Record) -> Picture | None:
     upper.set(ylabel="Gap")
     for axes in figure.axes:
         axes.axvline(record.k, color=GREY, linewidth=10, zorder=0, alpha=0.5)
+        axes.set_xlim(0.5, curve.k.max() + 0.5)
+    upper.locator_params("y", nbins=4)
     lower.xaxis.set_major_locator(MaxNLocator(integer=True))
     lower.set(xlabel="Number of clusters, K")
     return figure

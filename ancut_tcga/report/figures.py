@@ -55,8 +55,8 @@ _EXPLORED = (
         "bands",
         overview_figures.bands,
         "Copy number along the genome",
-        "The score's correlation with each band's copy number: red where it goes with gains, and "
-        "blue where it goes with losses.",
+        "The score's correlation with each band's copy number: red where the score is higher "
+        "with more copies, and blue where it is higher with fewer.",
     ),
     Plot(
         "levels",

@@ -48,6 +48,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # each template is used once, so compiling it is most of its cost
     )
     environment.filters.update(
         number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name

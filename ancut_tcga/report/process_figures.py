@@ -24,6 +24,7 @@ from .style import (
     row_labels,
     write,
     write_key,
+    write_rows,
 )
 
 _DOT_PLOT_TERMS = 16
@@ -54,10 +55,10 @@ def term_dots(record: Record) -> Picture | None:
         linewidths=0,
         zorder=3,
     )
-    axes.set_yticks(range(len(terms)), labels, fontsize=9)
+    write_rows(axes, labels)
     axes.set_xticks(range(1, record.k + 1, 1 if record.k <= 10 else 1 + record.k // 7))
-    axes.set(xlim=(0.4, record.k + 0.6), ylim=(len(terms) - 0.4, -0.6), xlabel="Cluster")
-    axes.grid(color="#EEEEEE")
+    axes.set(xlim=(0.4, record.k + 0.6), xlabel="Cluster")
+    axes.hlines(range(len(terms)), 0.4, record.k + 0.6, color="#EEEEEE", linewidth=0.8)
     names = [f"{x.term}\nCluster {x.cluster}, FDR {x.fdr:.2g}" for x in dots.itertuples()]
     figure.name_spots(axes, dots.cluster, rows, names, (0.15, 0.15))
     top = figure.get_figheight() - 0.25
@@ -105,7 +106,8 @@ def all_processes(record: Record) -> Picture | None:
     colours = [colour(cluster + 1) for cluster in range(record.k)]
     steps = np.vstack([shares, shares[-1:]]).T
     axes.stackplot(range(len(shares) + 1), steps, colors=colours, step="post", linewidth=0)
-    axes.set(xlim=(0, len(shares)), ylim=(0, 1), xticks=[], ylabel="Share of the process's genes")
+    axes.set(xlim=(0, len(shares)), ylim=(0, 1), xticks=[], yticks=[0, 0.5, 1])
+    axes.set_ylabel("Share of the process's genes")
     axes.set_xlabel(f"Processes (n = {len(shares):,}), by their largest cluster")
     axes.xaxis.set_label_coords(0.5, -0.03)
     names, reach = record.tables["processes"].term.iloc[order], (2.1 / len(shares), 1.3)
@@ -125,10 +127,8 @@ def representative_processes(record: Record) -> Picture | None:
     figure, axes = panel(height, left=2.65, top=legend_height(record.k), right=0.3)
     colours = [colour(cluster + 1) for cluster in range(record.k)]
     _stack(axes, range(len(table)), shares, colours, upright=False)
-    axes.set_yticks(range(len(table)), labels, fontsize=9)
-    axes.set(
-        xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xticks=[0, 0.5, 1], xlabel="Share of its genes"
-    )
+    write_rows(axes, labels)
+    axes.set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel="Share of its genes")
     figure.name_spots(axes, 0.5, np.arange(len(table)), table.term, (1.05, 0.15))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     cluster_legend(figure, record.k)

@@ -163,6 +163,14 @@ def row_labels(texts: Iterable[str], width: int = 36) -> tuple[list[str], float]
     return list(map("\n".join, lines)), 0.1 + len(lines) * (0.07 + 0.15 * tallest)
 
 
+def write_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Label the rows from the top down. Ticks would take three times as long."""
+    axes.set(yticks=[], ylim=(len(labels) - 0.4, -0.6))
+    beside = axes.get_yaxis_transform()
+    for row, label in enumerate(labels):
+        axes.text(-0.03, row, label, size=9, ha="right", va="center", transform=beside)
+
+
 def save(figure: Figure, stem: Path) -> None:
     figure.set_dpi(_FILE_DPI)
     canvas = FigureCanvasAgg(figure)
