@@ -105,9 +105,10 @@ class Result:
         Parameters
         ----------
         name
-            "heatmap", "enrichment", "similarity", "gap", "coherence", "genome", "funnel",
-            "volcano", "survival", "modes", "processes" or "representative_processes". One with
-            nothing to show in this result raises `InputError`.
+            "relations", "heatmap", "traits", "hubs", "bands", "levels", "gap", "coherence",
+            "enrichment", "similarity", "genome", "funnel", "volcano", "survival", "modes",
+            "processes" or "representative_processes". One with nothing to show in this result
+            raises `InputError`.
         """
         from .report.figures import draw_figure
 

@@ -32,7 +32,7 @@ def test_folder_has_the_promised_columns(demo_folder):
     assert (
         len(list(demo_folder.glob("figures/*.png")))
         == len(list(demo_folder.glob("figures/*.pdf")))
-        == 11
+        == 16
     )
     sets = [line.split("\t") for line in (demo_folder / "clusters.gmt").read_text().splitlines()]
     sizes = pd.read_csv(demo_folder / "clusters.tsv", sep="\t").cluster.value_counts()
