@@ -1,6 +1,5 @@
 """Starts a job from the command line, through Prefect or directly, and returns what to print."""
 
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -46,7 +45,7 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
 
     from .server import server_for_one_run
 
-    with server_for_one_run(meanwhile=partial(import_module, "ancut_tcga.analysis")):
+    with server_for_one_run(meanwhile=_import_ahead):
         pipelines = import_module(".pipelines", __package__)
         try:
             return getattr(pipelines, flow)(*parameters, return_state=True).result()
@@ -54,3 +53,9 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
             return str(outcome)
         except Abort:
             raise ExpectedError("The run was cancelled.") from None
+
+
+def _import_ahead() -> None:
+    """What a run will need, while its server starts."""
+    for module in (".pipelines", "ancut_tcga.analysis", "ancut_tcga.report.saving"):
+        import_module(module, __package__)

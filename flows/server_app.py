@@ -3,6 +3,7 @@
 Usage: python -m ancut_tcga_flows.server_app SOCKET_DESCRIPTOR
 """
 
+import gc
 import os
 import socket
 import sys
@@ -66,6 +67,7 @@ def with_results(app: App, folder: Path, password: str | None) -> App:
 
 
 def main(descriptor: int) -> None:
+    gc.disable()  # starting up makes millions of lasting objects, and next to no garbage
     import uvicorn
     from prefect.settings import get_current_settings
 
@@ -77,6 +79,8 @@ def main(descriptor: int) -> None:
     app = guarded(app, has_password=password is not None)
     config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=3, interface="asgi3")
     server = uvicorn.Server(config)
+    gc.freeze()
+    gc.enable()
 
     def stop_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)  # returns when the parent closes the pipe, or is killed
@@ -86,6 +90,7 @@ def main(descriptor: int) -> None:
 
     threading.Thread(target=stop_with_parent, daemon=True).start()
     server.run([socket.socket(fileno=descriptor)])
+    os._exit(0)  # all is stored, and the command would wait a second for Python to tidy up
 
 
 if __name__ == "__main__":
