@@ -179,7 +179,7 @@ def save_figure(record: Record, name: str, folder: Path) -> list[Spots] | None:
 
 def draw_figure(record: Record, name: str) -> Picture:
     if name not in PLOTS:
-        raise InputError(f"There is no figure {name!r}. Choose from {', '.join(PLOTS)}.")
+        raise InputError(f"There is no figure {name!r}. Choose from {', '.join(sorted(PLOTS))}.")
     with styled():
         if (figure := _draw(PLOTS[name], record)) is None:
             raise InputError(f"This result has nothing to show in the figure {name!r}.")

@@ -27,7 +27,7 @@ def test_any_gene_is_answered_from_the_table(page, demo_result, demo_folder):
 
     summary, rows = search(page, "mdr1")
     assert list(rows) == ["ABCB1"]
-    assert summary.startswith("mdr1 is ABCB1")
+    assert summary.startswith("mdr1 is an alias of ABCB1")
     assert f"cluster {genes.cluster.ABCB1}." in summary
 
     for code in ("screened_out", "no_go"):
@@ -55,7 +55,7 @@ def test_places_phrases_and_clusters(page, demo_result, demo_folder):
     page.goto((demo_folder / "report.html").as_uri())
     genes = demo_result.tables["genes"]
     assert genes.location.str.startswith("16q").any()
-    for query, start in (("6q", "6q"), ("chr1", "1[pq]"), ("8q24", "8q24")):
+    for query, start in (("6q", "6q"), ("chr1", "1[pq]"), ("8q24 9p", "8q24|9p")):
         assert set(search(page, query)[1]) == set(genes.gene[genes.location.str.match(start)])
     assert list(search(page, "4")[1]) == demo_result.genes(4, core=False)
 

@@ -8,7 +8,12 @@ function decimal(value) {
 function clusterLink(number, ...after) {
   const { name, colour } = page.clusters[number];
   const chip = element("span", { class: "chip", style: `--c: ${colour}` }, number);
-  return element("a", { class: "named", href: `#cluster-${number}`, "data-tip": name }, chip, ...after);
+  return element(
+    "a",
+    { class: "named", href: `#cluster-${number}`, "data-tip": name },
+    chip,
+    ...after,
+  );
 }
 
 // How each kind of cell shows its value. `field` gives another value of the same row.
@@ -19,7 +24,8 @@ const CELLS = {
   yesOrNo: (value) => (value ? "yes" : "no"),
   small: (p) => (p > 0 && p < 1e-4 ? p.toExponential(1) : String(Number(p.toPrecision(2)))),
   cluster: (number) => clusterLink(number),
-  gene: (name) => element("a", { class: "gene", href: page.genePages + encodeURIComponent(name) }, name),
+  gene: (name) =>
+    element("a", { class: "gene", href: page.genePages + encodeURIComponent(name) }, name),
   list: (names) => element("details", {}, element("summary", {}, "Show"), element("p", {}, names)),
   term(name, field) {
     const id = field("id");
@@ -32,12 +38,17 @@ const CELLS = {
 // A listing's columns as rows, which a Table can load.
 function listing({ columns, kinds }) {
   const [names, lists] = [Object.keys(columns), Object.values(columns)];
-  const rows = columns.cluster.map((cluster, at) => ({ at, cluster, values: lists.map((x) => x[at]) }));
+  const rows = columns.cluster.map((cluster, at) => ({
+    at,
+    cluster,
+    values: lists.map((x) => x[at]),
+  }));
   const drawCell = (row, kind, value) => {
     const content = value === null ? "–" : CELLS[kind](value, (name) => columns[name][row.at]);
     return element("td", { class: { term: "wide", prose: "wide" }[kind] ?? "" }, content);
   };
-  const drawRow = (row) => element("tr", {}, ...kinds.map((x, at) => drawCell(row, x, row.values[at])));
+  const drawRow = (row) =>
+    element("tr", {}, ...kinds.map((x, at) => drawCell(row, x, row.values[at])));
   return { columns: names, rows, drawRow };
 }
 

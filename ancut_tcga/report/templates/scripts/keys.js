@@ -13,7 +13,8 @@ function neighbour(group, control, key) {
   const cell = control.closest("td, th");
   if (cell && (key === "ArrowUp" || key === "ArrowDown")) {
     const row = cell.closest("table").rows[cell.parentNode.rowIndex + step];
-    const next = row?.cells[cell.cellIndex]?.querySelector(CONTROLS) ?? row?.querySelector(CONTROLS);
+    const next =
+      row?.cells[cell.cellIndex]?.querySelector(CONTROLS) ?? row?.querySelector(CONTROLS);
     if (next) return next;
   }
   const controls = [...group.querySelectorAll(CONTROLS)];

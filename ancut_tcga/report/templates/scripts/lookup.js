@@ -13,7 +13,8 @@ const [bySymbol, byAlias] = [new Map(), new Map()];
 genes.forEach((gene, at) => {
   const add = (index, name) => index.set(name, [...(index.get(name) ?? []), gene]);
   add(bySymbol, gene.gene.toUpperCase());
-  for (const alias of new Set(page.genes.aliases[at].toUpperCase().split(", "))) add(byAlias, alias);
+  for (const alias of new Set(page.genes.aliases[at].toUpperCase().split(", ")))
+    add(byAlias, alias);
 });
 
 function clusterGenes(number) {
@@ -60,7 +61,7 @@ function looksLikeGenes(words) {
 }
 
 function genesOrUnknown(name) {
-  const known = genesCalled(name);
+  const known = (!isSymbol(name) && genesAt(name)) || genesCalled(name);
   return known.length ? known : [{ gene: name, unknown: true }];
 }
 
@@ -69,7 +70,8 @@ function lookUpPhrase(phrase, alone) {
   const words = phrase.split(" ");
   if (!isSymbol(phrase)) {
     const cluster = phrase.match(/^(?:cluster ?)?(\d+)$/i)?.[1];
-    if (alone && cluster in page.clusters) return { genes: clusterGenes(cluster).map((x) => geneNamed.get(x)) };
+    if (alone && cluster in page.clusters)
+      return { genes: clusterGenes(cluster).map((x) => geneNamed.get(x)) };
     const located = genesAt(phrase);
     if (located) return { genes: located };
   }
@@ -78,7 +80,8 @@ function lookUpPhrase(phrase, alone) {
   if (/^GO:/i.test(phrase)) return { terms: termsNamed(phrase) };
   const isProse = !looksLikeGenes(words) || (words.length > 1 && !words.every(isSymbol));
   if (terms.length && isProse) return { terms };
-  return words.length === 1 || looksLikeGenes(words) ? { genes: words.flatMap(genesOrUnknown), terms } : {};
+  if (words.length > 1 && !looksLikeGenes(words)) return {};
+  return { genes: words.flatMap(genesOrUnknown), terms };
 }
 
 function lookUp(query) {
@@ -91,6 +94,6 @@ function lookUp(query) {
 }
 
 function symbolsBeginning(start) {
-  const found = genes.filter((x) => x.gene.toUpperCase().startsWith(start.toUpperCase()));
-  return found.slice(0, 12).map((x) => x.gene);
+  const alike = genes.filter((x) => x.gene.toUpperCase().startsWith(start.toUpperCase()));
+  return alike.slice(0, 12).map((x) => x.gene);
 }

@@ -6,7 +6,9 @@ function itemAt(list, share) {
 function geneTip(name) {
   const gene = geneNamed.get(name);
   if (!gene) return name;
-  return [name, gene.location, gene.reason || `cluster ${gene.cluster}`].filter(Boolean).join(" · ");
+  return [name, gene.location, gene.reason || `cluster ${gene.cluster}`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function nearestSpot({ x, y, names, reach }, across, down) {
@@ -14,7 +16,8 @@ function nearestSpot({ x, y, names, reach }, across, down) {
   names.forEach((name, at) => {
     const [dx, dy] = [(x[at] - across) / reach[0], (y[at] - down) / reach[1]];
     const distance = dx * dx + dy * dy;
-    if (Math.abs(dx) <= 1 && Math.abs(dy) <= 1 && distance < least) [nearest, least] = [name, distance];
+    if (Math.abs(dx) <= 1 && Math.abs(dy) <= 1 && distance < least)
+      [nearest, least] = [name, distance];
   });
   return nearest;
 }
@@ -28,7 +31,10 @@ for (const image of document.querySelectorAll("[data-spots]")) {
 
 document.querySelectorAll(".genome svg").forEach((picture, cluster) => {
   const { names, r } = page.bands;
-  tipFinders.set(picture, (across) => `${itemAt(names, across)}: r = ${decimal(itemAt(r[cluster], across))}`);
+  tipFinders.set(
+    picture,
+    (across) => `${itemAt(names, across)}: r = ${decimal(itemAt(r[cluster], across))}`,
+  );
 });
 
 const orderMenu = document.getElementById("patient-order");
@@ -36,7 +42,9 @@ const orderMenu = document.getElementById("patient-order");
 function patientTip(across) {
   const { patients, traits, orders } = page.heatmap;
   const at = itemAt(orders[orderMenu.selectedIndex], across);
-  return [patients[at], ...traits.map((x) => `${x.label}: ${x.values[at] || "unknown"}`)].join("\n");
+  return [patients[at], ...traits.map((x) => `${x.label}: ${x.values[at] || "unknown"}`)].join(
+    "\n",
+  );
 }
 
 for (const bar of document.querySelectorAll(".heatmap .trait")) tipFinders.set(bar, patientTip);

@@ -27,9 +27,10 @@ function drawGene({ hit }) {
 
 function aboutOne(hit) {
   if (hit.unknown) return `${hit.gene} was ${NOT_FOUND}.`;
-  const name = hit.alias ? `${hit.alias} is ${hit.gene}, which` : hit.gene;
+  const name = hit.alias ? `${hit.alias} is an alias of ${hit.gene}, which` : hit.gene;
   const cluster = `cluster ${hit.cluster}`;
-  if (!hit.reason) return `${name} is ${coreGenes.has(hit.gene) ? "a core gene of" : "in"} ${cluster}.`;
+  if (!hit.reason)
+    return `${name} is ${coreGenes.has(hit.gene) ? "a core gene of" : "in"} ${cluster}.`;
   const nearest = hit.cluster ? ` Its nearest is ${cluster} (r = ${decimal(hit.membership)}).` : "";
   return `${name} was not clustered: ${hit.reason}.${nearest}`;
 }
@@ -37,10 +38,13 @@ function aboutOne(hit) {
 function aboutMany(hits) {
   const counts = new Map();
   for (const hit of hits) {
-    const group = hit.unknown ? "not measured" : hit.reason ? "not clustered" : `in cluster ${hit.cluster}`;
+    let group = hit.reason ? "not clustered" : `in cluster ${hit.cluster}`;
+    if (hit.unknown) group = "not measured";
     counts.set(group, (counts.get(group) ?? 0) + 1);
   }
-  const groups = [...counts].sort((a, b) => b[1] - a[1]).map(([group, count]) => `${count} ${group}`);
+  const groups = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map(([group, count]) => `${count} ${group}`);
   const rest = groups.length > 8 ? ", …" : ".";
   return `${counted(hits.length, "gene")}: ${groups.slice(0, 8).join(", ")}${rest}`;
 }
@@ -52,7 +56,8 @@ function showGenes(hits) {
   });
   const columns = ["gene", "cluster", "status", "membership", "location", "searched_as"];
   tables["found-gene-table"].load({ columns, rows, drawRow: drawGene });
-  document.getElementById("found-genes").hidden = hits.length === 0 || (hits.length === 1 && hits[0].unknown);
+  document.getElementById("found-genes").hidden =
+    hits.length === 0 || (hits.length === 1 && hits[0].unknown);
 }
 
 function showTerms(heading, rows) {
@@ -66,7 +71,9 @@ function showTerms(heading, rows) {
 function showSimilar(symbols) {
   const button = (symbol) => element("button", {}, symbol);
   const line = document.getElementById("found-similar");
-  line.replaceChildren(...(symbols.length ? ["Other genes that begin alike:", ...symbols.map(button)] : []));
+  line.replaceChildren(
+    ...(symbols.length ? ["Other genes that begin alike:", ...symbols.map(button)] : []),
+  );
   oneTabStop(line);
 }
 
@@ -75,12 +82,17 @@ function answer() {
   if (found.hidden) return;
   const { hits, terms } = lookUp(search.value);
   const only = hits.length === 1 ? hits[0] : null;
-  let summary = terms.length ? `This is in the name of ${counted(terms.length, "enriched term")}.` : "No gene or enriched term matches.";
+  let summary = terms.length
+    ? `This is in the name of ${counted(terms.length, "enriched term")}.`
+    : "No gene or enriched term matches.";
   if (hits.length) summary = only ? aboutOne(only) : aboutMany(hits);
   document.getElementById("found-summary").textContent = summary;
   showGenes(hits);
   showSimilar(only?.unknown ? symbolsBeginning(only.gene) : []);
-  showTerms(only?.reason === "" ? `Enriched terms that hold or name ${only.gene}` : "Enriched terms", terms);
+  showTerms(
+    only?.reason === "" ? `Enriched terms that hold or name ${only.gene}` : "Enriched terms",
+    terms,
+  );
 }
 
 search.addEventListener("input", answer);
@@ -97,5 +109,7 @@ document.addEventListener("click", (event) => {
   const leaves = event.target.closest("#close-found, a[href^='#']");
   if (!inside || leaves) found.hidden = true;
 });
-document.addEventListener("focusin", ({ target }) => target.closest("main") && (found.hidden = true));
-document.addEventListener("keydown", ({ key }) => key === "Escape" && (found.hidden = true));
+document.querySelector("main").addEventListener("focusin", () => (found.hidden = true));
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") found.hidden = true;
+});

@@ -11,7 +11,10 @@ class Table {
     box.querySelector(".tools").oninput = () => this.filter();
     box.querySelector(".download").onclick = () => this.download();
     box.querySelector(".copy").onclick = ({ target }) => {
-      copy(target, this.matching.map((row) => row.values[0]));
+      copy(
+        target,
+        this.matching.map((row) => row.values[0]),
+      );
     };
     this.more.onclick = () => this.draw(this.limit * 5);
     addEventListener("pageshow", () => this.filter(this.limit)); // Back refills the controls, silently

@@ -25,7 +25,11 @@ for (const view of views) {
     if (!take) return;
     const names = clusterGenes(cluster).filter((x) => core === undefined || coreGenes.has(x));
     if (take === "copy") copy(target, names);
-    else download(`${page.cohort}-cluster-${cluster}-core.txt`, names.map((name) => [name]));
+    else
+      download(
+        `${page.cohort}-cluster-${cluster}-core.txt`,
+        names.map((name) => [name]),
+      );
   });
 }
 
