@@ -6,8 +6,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import httpx
-
 from processes import PATIENCE, Background
+
 from support import COMMAND
 
 FINAL = ("COMPLETED", "FAILED", "CRASHED", "CANCELLED")

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from processes import Background, Pauses
 
 

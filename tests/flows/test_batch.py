@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from pancancer import FEW_DEATHS, all_studies
 
 from ancut_tcga.sources import tcga
-from pancancer import FEW_DEATHS, all_studies
 from support import COMMAND, QUICK_FLAGS, command, tables_in
 
 pytestmark = pytest.mark.slow
@@ -100,7 +100,9 @@ def test_batch_all_succeeds_though_six_cohorts_have_too_few_deaths(site, dask_cl
     fallbacks = {code: json.loads(text)["fallback"] for code, text in manifests.items()}
     assert {code: x["events"]["OS"] for code, x in fallbacks.items() if x} == FEW_DEATHS
     index = Path("results/batch/index.html").read_text()
-    rows = {re.search(r"(\w+)/report.html", x)[1]: x for x in index.split("<tr")[1:] if "deaths" in x}
+    rows = {
+        re.search(r"(\w+)/report.html", x)[1]: x for x in index.split("<tr")[1:] if "deaths" in x
+    }
     assert {code for code in rows if "(DFS) was used" in rows[code]} == {"TGCT", "DLBC", "PRAD"}
     assert {code for code in rows if "no survival screen" in rows[code]} == {"PCPG", "THYM", "KICH"}
     assert "(DFS) was used instead" in Path("results/batch/TGCT/report.html").read_text()

@@ -11,10 +11,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-
-from ancut_tcga.sources import demo
 from dashboard import Dashboard, distant_cron
 from processes import PATIENCE, Pauses, is_alive
+
+from ancut_tcga.sources import demo
 from support import QUICK, QUICK_FLAGS, Site, command, small_archive
 
 pytestmark = pytest.mark.slow

@@ -5,10 +5,10 @@ import signal
 from pathlib import Path
 
 import pytest
-
-from ancut_tcga_flows.server_app import is_trusted
 from dashboard import Dashboard, distant_cron, query
 from pancancer import study_with
+
+from ancut_tcga_flows.server_app import is_trusted
 from support import COMMAND, QUICK, QUICK_FLAGS
 
 WRITING_CHOL = r"/CHOL/.*\.partial/figures/"

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
+from pancancer import study_with
 
 from ancut_tcga import InputError, Result, Settings
 from ancut_tcga.report.cautions import cautions
 from ancut_tcga.runs.job import Job, perform
 from ancut_tcga.runs.options import RunOptions
 from ancut_tcga.runs.rerun import rerun
-from pancancer import study_with
 from support import QUICK, tables_in
 
 pytestmark = pytest.mark.usefixtures("plain_report")
