@@ -17,13 +17,10 @@ from .cluster.modules import Transcriptome, find_modules
 from .cluster.regulation import Regulation, fit_regulation
 from .cluster.rivals import KMEANS, Contender, our_name, run_rivals
 from .cluster.stability import Resampling, assess_stability
-from .cohort.depth import level_depth
-from .cohort.merge import Criteria, merge
-from .cohort.pairing import check_pairing
+from .cohort.preparation import prepare_cohort
 from .cohort.prepared import Prepared
-from .cohort.regulators import Matrices, build_matrices, first_copy_number
+from .cohort.regulators import Matrices, build_matrices
 from .cohort.traits import Traits, read_traits
-from .cohort.transform import prepare_expression
 from .describe.arms import arm_concentration
 from .describe.comparison import compare_methods
 from .describe.copy_number import Genome, band_correlations
@@ -60,10 +57,7 @@ from .settings import Settings
 from .sources.in_memory import InMemory
 from .sources.inputs import RunInputs, download
 from .sources.sites import Sites
-from .sources.study import read_gene_names, read_study
 from .store.stages import Stages
-from .study.gene_names import GeneNames
-from .study.study import Study
 
 
 def analyze(
@@ -113,22 +107,6 @@ def analyze(
     return Result(analyze_sources(chosen, download(chosen, sites, run, objects), run))
 
 
-def prepare_cohort(settings: Settings, sources: RunInputs, run: Stages) -> Prepared:
-    """Every stage up to the screen."""
-    names = run.always(
-        "Read the gene names", read_gene_names, source=sources.gene_names, cache=run.cache
-    )
-    study = run.always(
-        "Read the study",
-        read_study,
-        sources=sources,
-        names=names,
-        settings=settings,
-        cache=run.cache,
-    )
-    return prepare_study(study, names, settings, run)
-
-
 def analyze_sources(settings: Settings, sources: RunInputs, run: Stages) -> Record:
     """`settings` must be resolved."""
     prepared = prepare_cohort(settings, sources, run)
@@ -153,34 +131,6 @@ def analyze_sources(settings: Settings, sources: RunInputs, run: Stages) -> Reco
         )
     found = analyze_cohort(prepared, go, listed, settings, run, collections)
     return assemble_record(found, settings, sources, go.release, run)
-
-
-def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stages) -> Prepared:
-    """Merge the assays by sample, remove the sequencing depth, transform and impute."""
-    # A stage that always runs is quicker than storing its result.
-    cohort = run.always("Merge by sample", merge, study=study, criteria=Criteria.of(settings))
-    levelled = run.always(
-        "Measure the depth",
-        level_depth,
-        observed=cohort.expression,
-        scale=settings.expression_scale,
-    )
-    expression = run(
-        "Transform and impute",
-        prepare_expression,
-        observed=levelled.values,
-        transform=settings.transform,
-    )
-    notes, pairing = study.notes(), None
-    if (copy_number := first_copy_number(cohort.regulators, notes.kinds)) is not None:
-        pairing = run.always(
-            "Check the pairing",
-            check_pairing,
-            expression=expression.values,
-            copy_number=copy_number,
-        )
-    genes = study.expression.values.columns
-    return Prepared(names, notes, cohort, levelled, expression, pairing, genes, study.clinical)
 
 
 def analyze_cohort(

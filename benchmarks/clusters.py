@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import ANCut, Settings
-from ancut_tcga.analysis import prepare_cohort
 from ancut_tcga.cluster import baselines
 from ancut_tcga.cluster.modules import Transcriptome
+from ancut_tcga.cohort.preparation import prepare_cohort
 from ancut_tcga.cohort.regulators import build_matrices
 from ancut_tcga.gene_sets.annotations import Annotations, read_annotations
 from ancut_tcga.gene_sets.enrichment import count_enriched

@@ -12,7 +12,8 @@ from harness import show
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import ANCut, Settings, analyze
-from ancut_tcga.analysis import analyze_cohort, prepare_cohort
+from ancut_tcga.analysis import analyze_cohort
+from ancut_tcga.cohort.preparation import prepare_cohort
 from ancut_tcga.gene_sets.annotations import read_annotations
 from ancut_tcga.simulation.model import Scenario, simulate
 from ancut_tcga.simulation.modules import UNRELATED, simulate_modules

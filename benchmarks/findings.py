@@ -10,7 +10,8 @@ import pandas as pd
 from harness import show
 
 from ancut_tcga import Settings, analyze
-from ancut_tcga.analysis import analyze_cohort, prepare_cohort
+from ancut_tcga.analysis import analyze_cohort
+from ancut_tcga.cohort.preparation import prepare_cohort
 from ancut_tcga.gene_sets.annotations import read_annotations
 from ancut_tcga.numeric.columns import standardize
 from ancut_tcga.sources import demo

@@ -1,7 +1,7 @@
 """Run the benchmarks: python benchmarks/run.py [PART ...]
 
-The parts are controls, findings, mutations, transcriptome, speed, clusters, scale, growth and
-interfaces.
+The parts are controls, findings, other_patients, mutations, transcriptome, speed, clusters, scale,
+growth and interfaces.
 ANCUT_TCGA_TEST_DATA names the folder of real data; docs/benchmarks.md says what else is needed.
 """
 
@@ -13,6 +13,7 @@ from harness import workspace
 PARTS = (
     "controls",
     "findings",
+    "other_patients",
     "mutations",
     "transcriptome",
     "speed",

@@ -12,9 +12,9 @@ from harness import COMMAND, HERE, measured, seconds, show
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import ANCut, Settings
-from ancut_tcga.analysis import prepare_cohort
 from ancut_tcga.cluster import baselines
 from ancut_tcga.cohort.impute import fill_with_means
+from ancut_tcga.cohort.preparation import prepare_cohort
 from ancut_tcga.gene_sets.annotations import Annotations, read_annotations
 from ancut_tcga.gene_sets.enrichment import count_enriched
 from ancut_tcga.sources.inputs import download

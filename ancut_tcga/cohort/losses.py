@@ -22,7 +22,7 @@ def check_losses(left_out: LeftOut, survival: pd.DataFrame, account: SurvivalAcc
     if event.isna().mean() > 0.1 and set(event.dropna()) == {1}:
         raise InputError(
             f"{account.event} records events, but is empty for the other {event.isna().sum()} "
-            "patients. Leaving them out would bias the screen. Give the censored patients a 0."
+            "patients. Leaving them out would bias every hazard ratio. Give the censored patients a 0."
         )
     for codes, tolerated in _TOLERATED.items():
         lost = left_out.codes[eligible].isin(codes)
@@ -33,7 +33,7 @@ def check_losses(left_out: LeftOut, survival: pd.DataFrame, account: SurvivalAcc
             raise InputError(
                 f"The samples that would be left out ({cause}) depend on the outcome: "
                 f"{with_event.sum()} of {len(with_event)} with an event, and {censored.sum()} of "
-                f"{len(censored)} without. That would bias the screen.\n"
+                f"{len(censored)} without. That would bias every hazard ratio.\n"
                 + _mend(left_out.codes[reasons.index[reasons == cause][0]], account)
             )
 

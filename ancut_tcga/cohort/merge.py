@@ -44,15 +44,12 @@ class Criteria:
     @classmethod
     def of(cls, s: Settings) -> "Criteria":
         code = tcga.code_of(s.cohort)
-        survival = SurvivalChoice(
-            s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
-        )
         return cls(
             sample_types=list(s.sample_types),
             type_column=s.type_column,
             where=s.where,
             colorectal=code if code in tcga.COLORECTAL else "",
-            survival=survival if s.needs_survival else None,
+            survival=SurvivalChoice.of(s) if s.needs_survival else None,
             covariates=s.covariates,
             regress_out=s.regress_out,
         )

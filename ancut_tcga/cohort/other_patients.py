@@ -12,9 +12,7 @@ from ..study.accounts import SurvivalAccount
 from ..study.clinical import Clinical
 from ..study.gene_names import GeneNames
 from .attributes import design_matrix, read_attributes
-from .losses import check_losses
-from .reasons import LeftOut
-from .survival import TooFewEvents, leave_out_unusable, read_survival
+from .survival import TooFewEvents, read_usable_survival
 from .survival_columns import SurvivalChoice, choose_pair
 
 
@@ -27,24 +25,17 @@ class FollowUp:
 
 def read_follow_up(clinical: Clinical, samples: pd.DataFrame, s: Settings) -> FollowUp:
     """Survival that is absent is no error. Survival that is there must be readable."""
-    choice = SurvivalChoice(
-        s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
-    )
+    choice = SurvivalChoice.of(s)
     try:
         choose_pair(clinical, choice)
     except InputError as error:
         if s.time_column or s.event_column:
             raise
         return FollowUp(lacking=str(error).splitlines()[0] if clinical.tables else "")
-    samples = samples[clinical.covers(samples)]
     try:
-        survival, account = read_survival(clinical, samples, choice)
+        return FollowUp(*read_usable_survival(clinical, samples, choice))
     except TooFewEvents:
         return FollowUp(lacking="No patient has both a survival time and a status.")
-    left_out = LeftOut(samples.index)
-    leave_out_unusable(survival, left_out)
-    check_losses(left_out, survival, account)
-    return FollowUp(survival.set_axis(samples["sample"])[left_out.remaining.to_numpy()], account)
 
 
 def read_nuisance(

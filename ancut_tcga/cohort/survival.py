@@ -7,6 +7,7 @@ import pandas as pd
 from ..errors import InputError
 from ..study.accounts import SurvivalAccount
 from ..study.clinical import Clinical, ClinicalTable
+from .losses import check_losses
 from .reasons import Code, LeftOut
 from .status import read_events
 from .survival_columns import SurvivalChoice, choose_pair
@@ -71,6 +72,18 @@ def read_survival(
         entry=entry_name,
     )
     return survival, account
+
+
+def read_usable_survival(
+    clinical: Clinical, samples: pd.DataFrame, choice: SurvivalChoice
+) -> tuple[pd.DataFrame, SurvivalAccount]:
+    """The survival of those samples alone that can enter a Cox model, by sample."""
+    samples = samples[clinical.covers(samples)]
+    survival, account = read_survival(clinical, samples, choice)
+    left_out = LeftOut(samples.index)
+    leave_out_unusable(survival, left_out)
+    check_losses(left_out, survival, account)
+    return survival.set_axis(samples["sample"])[left_out.remaining.to_numpy()], account
 
 
 def _latest(table: ClinicalTable, column: pd.Series) -> pd.Series:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ..errors import InputError
+from ..settings import Settings
 from ..study.accounts import Endpoint
 from ..study.cells import MISSING, is_numeral
 from ..study.clinical import Clinical, ClinicalTable, matching_headings
@@ -26,6 +27,12 @@ class SurvivalChoice:
     event_value: str = ""
     entry_column: str = "auto"
     time_unit: str = "auto"
+
+    @classmethod
+    def of(cls, s: Settings) -> "SurvivalChoice":
+        return cls(
+            s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
+        )
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,8 @@ from ..study.cells import simplified, words_of
 from ..study.clinical import Clinical
 from ..study.sample_types import TUMOUR
 from .attributes import read_attributes
-from .losses import check_losses
 from .merge import Cohort
-from .reasons import LeftOut
-from .survival import check_events, leave_out_unusable, read_survival
+from .survival import check_events, read_usable_survival
 from .survival_columns import SurvivalChoice
 
 _SAMPLE_TYPE = "sample type"
@@ -76,24 +74,12 @@ def read_traits(clinical: Clinical, cohort: Cohort, settings: Settings) -> Trait
     outcome = None
     if cohort.survival is None and clinical.tables:
         try:
-            outcome = read_outcome(clinical, samples, settings)
+            survival, account = read_usable_survival(clinical, samples, SurvivalChoice.of(settings))
+            check_events(survival, account)
+            outcome = Outcome(survival, account)
         except InputError as error:
             log.info("The clusters get no hazard ratios. %s", str(error).splitlines()[0])
     return Traits(list(columns.values()), outcome)
-
-
-def read_outcome(clinical: Clinical, samples: pd.DataFrame, s: Settings) -> Outcome:
-    choice = SurvivalChoice(
-        s.endpoint, s.time_column, s.event_column, s.event_value, s.entry_column, s.time_unit
-    )
-    samples = samples[clinical.covers(samples)]
-    survival, account = read_survival(clinical, samples, choice)
-    left_out = LeftOut(samples.index)
-    leave_out_unusable(survival, left_out)
-    check_losses(left_out, survival, account)
-    survival = survival.set_axis(samples["sample"])[left_out.remaining.to_numpy()]
-    check_events(survival, account)
-    return Outcome(survival, account)
 
 
 def _read_trait(clinical: Clinical, samples: pd.DataFrame, name: str) -> Trait:

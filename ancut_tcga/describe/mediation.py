@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
 from ..numeric.columns import orthonormal_basis
+from ..numeric.correlation_test import correlation_p
 from ..numeric.multiple_testing import FDR_LEVEL
 from .forward_selection import length_left, may_pass
 
@@ -110,13 +110,8 @@ def _weakest_link(fit: _Links, score: np.ndarray, gene: np.ndarray, sign: np.nda
     beyond_copies = (expression - cis * copies) / length_left((1 - cis**2) * (1 - copies**2))
     return np.maximum.reduce(
         [
-            _one_sided_p(cis, fit.freedom),
-            2 * _one_sided_p(sign * fit.scaled_copies[score, gene], fit.freedom),
-            _one_sided_p(sign * beyond_copies, fit.freedom - 1),
+            correlation_p(cis, fit.freedom),
+            2 * correlation_p(sign * fit.scaled_copies[score, gene], fit.freedom),
+            correlation_p(sign * beyond_copies, fit.freedom - 1),
         ]
     )
-
-
-def _one_sided_p(r: np.ndarray, freedom: int) -> np.ndarray:
-    r, freedom = r.astype(float), max(freedom, 1)
-    return stdtr(freedom, -r * np.sqrt(freedom / np.maximum(1 - r**2, _ROUNDING)))

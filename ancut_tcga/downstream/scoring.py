@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..analysis import prepare_cohort
 from ..cohort.other_patients import read_nuisance, under_saved_names
+from ..cohort.preparation import prepare_cohort
 from ..cohort.prepared import Prepared
 from ..cohort.reasons import Code
 from ..describe.projection import Projection, project

@@ -21,6 +21,7 @@ from .earlier_method import is_earlier
 from .measured import scale_method
 from .module_methods import module_sentences
 from .plain_names import plain, plain_filter
+from .reading_variants import variant_methods
 from .words import ENDPOINTS, assay_name, counted, listed, permutation_p
 
 _SIMILARITIES = {
@@ -67,6 +68,7 @@ def _cohort(record: Record) -> Iterator[str]:
         yield scale_method(m.reading.depth)
     elif m.counts.expression.samples_scaled_as_read_counts:
         yield "Read counts were scaled by each sample's median ratio."
+    yield from variant_methods(m.reading)
     yield (
         f"Features, then samples, with over {MAX_MISSING:.0%} missing values were dropped, as were "
         "genes with one value in over half of the samples."

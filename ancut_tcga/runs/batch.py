@@ -180,7 +180,7 @@ def measure_preservation(job: Job, outcome: RunOutcome, clusters: pd.DataFrame) 
     settings, sources = job.settings_after(outcome.fallback), outcome.sources
 
     def measure(key: str, clusters: pd.DataFrame) -> pd.DataFrame:
-        from ..analysis import prepare_cohort
+        from ..cohort.preparation import prepare_cohort
         from ..describe.preservation import preservation
 
         # With --recompute, the analysis has just made these stages afresh.

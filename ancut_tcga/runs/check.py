@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..analysis import prepare_cohort
+from ..cohort.preparation import prepare_cohort
 from ..record.reading import count_cohort, describe_reading
 from ..report.account import Account
 from ..settings import Settings

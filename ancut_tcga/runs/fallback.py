@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 def choose_fallback(settings: Settings, sources: RunInputs, cache: Cache, deaths: int) -> Fallback:
     """The first other endpoint that the Cox screen can use, or else the variance screen."""
-    from ..analysis import prepare_cohort
+    from ..cohort.preparation import prepare_cohort
 
     events = {"OS": deaths}
     for endpoint in _OTHER_ENDPOINTS:

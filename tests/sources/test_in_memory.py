@@ -9,7 +9,7 @@ from scipy import sparse
 from tiny import CLINICAL, CNA, ENTREZ, EXPRESSION, IDS, NAMES, SYMBOLS, assert_true_survival, saved
 
 from ancut_tcga import InputError, Result, analyze
-from ancut_tcga.analysis import prepare_cohort
+from ancut_tcga.cohort.preparation import prepare_cohort
 from ancut_tcga.formats.gene_list import read_gene_list
 from ancut_tcga.sources.in_memory import InMemory
 from ancut_tcga.sources.inputs import fetch_sources
