@@ -22,7 +22,8 @@ def check_losses(left_out: LeftOut, survival: pd.DataFrame, account: SurvivalAcc
     if event.isna().mean() > 0.1 and set(event.dropna()) == {1}:
         raise InputError(
             f"{account.event} records events, but is empty for the other {event.isna().sum()} "
-            "patients. Leaving them out would bias every hazard ratio. Give the censored patients a 0."
+            "patients. Leaving them out would bias every hazard ratio. "
+            "Give the censored patients a 0."
         )
     for codes, tolerated in _TOLERATED.items():
         lost = left_out.codes[eligible].isin(codes)
