@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from .cluster.choice import DEFAULT_MAX_K, Choice, choose_by_gap, choose_stable
-from .cluster.clustering import Clustering, RegulatorFit
+from .cluster.clustering import Clustering, Contender, RegulatorFit
 from .cluster.gap import measure_gap
 from .cluster.held_out import K_GRID, assess_modules, choose_by_coherence
 from .cluster.inputs import check_pairs_fit
 from .cluster.method import Method, cluster_genes
 from .cluster.modules import Transcriptome, find_modules
 from .cluster.regulation import Regulation, fit_regulation
-from .cluster.rivals import KMEANS, Contender, our_name, run_rivals
+from .cluster.rivals import KMEANS, our_name, run_rivals
 from .cluster.stability import Resampling, assess_stability
 from .cohort.preparation import prepare_cohort
 from .cohort.prepared import Prepared
@@ -40,6 +40,7 @@ from .gene_sets.gene_filter import filter_genes
 from .gene_sets.processes import describe_processes
 from .limits import LANDMARKS
 from .numeric.resampling import draw_halves
+from .numeric.threads import serial_blas
 from .record.assembly import Findings, assemble_record
 from .record.record import Record
 from .result import Result
@@ -133,6 +134,7 @@ def analyze_sources(settings: Settings, sources: RunInputs, run: Stages) -> Reco
     return assemble_record(found, settings, sources, go.release, run)
 
 
+@serial_blas()
 def analyze_cohort(
     prepared: Prepared,
     go: Annotations,
@@ -448,7 +450,7 @@ def _trace_regulators(
         kinds=kinds,
         locations=locations,
     )
-    regions = run(
+    regions = run.always(
         "Find the regions",
         associated_regions,
         assays=assays,

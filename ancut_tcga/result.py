@@ -13,6 +13,7 @@ from .record.record import Record, read_record
 from .record.tables import SCHEMAS
 from .report.findings import summary_lines
 from .report.notebook import as_anndata, summary_html
+from .report.saving import save_result
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -217,8 +218,6 @@ class Result:
         overwrite
             Replace an earlier result there. Files that it did not write are kept.
         """
-        from .report.saving import save_result
-
         save_result(self.record, Path(folder), overwrite)
         return Path(folder)
 

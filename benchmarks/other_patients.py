@@ -39,7 +39,7 @@ def main(data: Path) -> None:
     os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
     from ancut_tcga_flows.server import server_for_one_run
 
-    with server_for_one_run(meanwhile=lambda: None):
+    with server_for_one_run():
         show(pd.concat({screen: _times(screen, str(other)) for screen in ("cox", "none")}))
 
 

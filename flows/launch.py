@@ -7,6 +7,8 @@ from ancut_tcga.errors import ExpectedError, InputError, MayBeOutdated
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.settings import Settings
 
+from .server import server_for_one_run
+
 
 def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
     if prefect:
@@ -41,12 +43,11 @@ def run_simulation(options: SimulationOptions, prefect: bool) -> str:
 
 
 def _through_prefect(flow: str, *parameters: Any) -> str:
-    from prefect.exceptions import Abort
-
-    from .server import server_for_one_run
-
     with server_for_one_run(meanwhile=_import_ahead):
-        pipelines = import_module(".pipelines", __package__)
+        from prefect.exceptions import Abort
+
+        from . import pipelines
+
         try:
             return getattr(pipelines, flow)(*parameters, return_state=True).result()
         except MayBeOutdated as outcome:
@@ -57,5 +58,5 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
 
 def _import_ahead() -> None:
     """What a run will need, while its server starts."""
-    for module in (".pipelines", "ancut_tcga.analysis", "ancut_tcga.report.saving"):
+    for module in (".pipelines", "ancut_tcga.analysis"):
         import_module(module, __package__)

@@ -9,8 +9,12 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-# Makes a server leave out its UI and its scheduler.
-TEMPORARY_SERVER = {"PREFECT__SERVER_EPHEMERAL": "1"}
+TEMPORARY_SERVER = {
+    "PREFECT__SERVER_EPHEMERAL": "1",  # no UI, and no scheduler
+    # The flows use no blocks, and looking for them imports every Prefect plugin.
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+}
 _FLUSH_SECONDS = 15
 # The run form suggests one of these and an animal.
 _FORM_ADJECTIVES = (
@@ -24,7 +28,7 @@ def server_application() -> Any:
     """The API and the UI, as an ASGI application."""
     from prefect.server.api.server import create_app
 
-    return create_app(final=True)
+    return create_app()
 
 
 def flush_logs_and_events(seconds: float) -> None:

@@ -10,6 +10,7 @@ import signal
 import sys
 from typing import Any
 
+from ancut_tcga.runs.worker import collect_garbage_seldom
 from ancut_tcga.store.progress import in_terminal
 
 
@@ -27,8 +28,9 @@ def prepare_process() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
         signal.signal(signal.SIGHUP, _hang_up)
-    # The libraries make millions of lasting objects, which the collector would keep walking.
-    gc.set_threshold(50_000)
+    collect_garbage_seldom()
+    # The work has threads of its own, and BLAS's would spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
 
 

@@ -1,6 +1,8 @@
 """Serves Prefect's API and UI, and the results, on a socket that its parent process has opened.
 
 Usage: python -m ancut_tcga_flows.server_app SOCKET_DESCRIPTOR
+
+It starts to serve when a byte arrives on standard input, and stops when that closes.
 """
 
 import gc
@@ -66,11 +68,26 @@ def with_results(app: App, folder: Path, password: str | None) -> App:
     return route
 
 
+def in_prefect_home(name: str) -> Path:
+    from prefect.settings import get_current_settings
+
+    home = get_current_settings().home
+    home.mkdir(parents=True, exist_ok=True)
+    return home / name
+
+
+def server_log() -> Path:
+    return in_prefect_home("ancut-tcga-server.log")
+
+
 def main(descriptor: int) -> None:
     gc.disable()  # starting up makes millions of lasting objects, and next to no garbage
     import uvicorn
     from prefect.settings import get_current_settings
 
+    with server_log().open("a") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
     secret = get_current_settings().server.api.auth_string
     password = None if secret is None else secret.get_secret_value()
     app = retrying_when_busy(server_application())
@@ -81,6 +98,8 @@ def main(descriptor: int) -> None:
     server = uvicorn.Server(config)
     gc.freeze()
     gc.enable()
+    if not os.read(sys.stdin.fileno(), 1):  # the parent has gone, without giving the go-ahead
+        os._exit(0)
 
     def stop_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)  # returns when the parent closes the pipe, or is killed

@@ -72,12 +72,12 @@ def site(monkeypatch, cold_cache):
 def plain_report(monkeypatch):
     """Saves results with a token report, for tests of folders: figures take seconds to draw."""
 
-    def write_report(record, folder):
+    def write_report(record, folder, drawing):
         (folder / "figures").mkdir()
         (folder / "figures" / f"k{record.k}.png").write_text("figure")
         (folder / "report.html").write_text(f"<html>{record.manifest.key}</html>")
 
-    monkeypatch.setattr("ancut_tcga.report.saving.write_report", write_report)
+    monkeypatch.setattr("ancut_tcga.report.page.write_report", write_report)
 
 
 @pytest.fixture

@@ -6,8 +6,13 @@ import numpy as np
 
 from .choice import Choice
 from .graph import Partition
-from .rivals import Contender
 from .stability import Stability
+
+
+@dataclass(frozen=True)
+class Contender:
+    labels: np.ndarray
+    stability: float  # mean adjusted Rand index with its own clusters in the halves, or NaN
 
 
 @dataclass(frozen=True)

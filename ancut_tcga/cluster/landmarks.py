@@ -5,7 +5,6 @@ Time and memory are linear in the genes, as only the landmarks' weights are ever
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from ..limits import LANDMARKS
 from ..numeric.threads import blocks, serial_blas, thread_map
@@ -31,6 +30,8 @@ def gene_points(values: np.ndarray, evened: bool, seed: int) -> np.ndarray:
         squares, axes = np.linalg.eigh(gram)
         axes, lengths = axes[:, -count:], np.sqrt(np.maximum(squares[-count:], 0))
     else:
+        from sklearn.utils.extmath import randomized_svd
+
         axes, lengths, _ = randomized_svd(values, count, n_iter=3, random_state=seed)
     if evened:
         axes = axes / np.sqrt(np.maximum(lengths, 1e-3 * lengths.max()))

@@ -1,23 +1,18 @@
 """Other methods on the same genes, at the same K."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..numeric.threads import thread_map
 from .baselines import KMEANS_STARTS, kmeans, ncut
+from .clustering import Contender
 from .graph import RESTARTS
 from .method import PUBLISHED, cluster_genes
 from .regulation import Prediction, refit
 from .stability import HALF_EFFORT, Resampling, agreement
 
 KMEANS = "K-means"
-
-
-@dataclass(frozen=True)
-class Contender:
-    labels: np.ndarray
-    stability: float  # mean adjusted Rand index with its own clusters in the halves, or NaN
 
 
 def our_name(assisted: bool) -> str:

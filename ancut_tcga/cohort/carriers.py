@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import t
+import scipy
 
 from ..errors import InputError
 from ..numeric.columns import residuals
@@ -69,6 +69,6 @@ def _with_copies(
         for table in (calls[genes], copy_number[genes].rank())
     )
     r, freedom = pd.Series(np.einsum("ij,ij->j", x, y) / (len(x) - 1), genes), len(x) - 3
-    least_t = t.isf(FDR_LEVEL / 2 / len(genes), freedom)
+    least_t = scipy.stats.t.isf(FDR_LEVEL / 2 / len(genes), freedom)
     clear = r[r**2 * freedom > least_t**2 * (1 - r**2)]
     return clear.sort_values(key=abs, ascending=False).round(2).to_dict()

@@ -1,6 +1,7 @@
 """Losses of samples that depend on the outcome, which would bias every hazard ratio."""
 
 import pandas as pd
+import scipy
 
 from ..errors import InputError
 from ..study.accounts import SurvivalAccount
@@ -42,10 +43,8 @@ def check_losses(left_out: LeftOut, survival: pd.DataFrame, account: SurvivalAcc
 def _differ(left: pd.Series, right: pd.Series, tolerated: float) -> bool:
     if left.empty or right.empty or abs(left.mean() - right.mean()) <= tolerated:
         return False
-    from scipy.stats import fisher_exact
-
     table = [[lost.sum(), (~lost).sum()] for lost in (left, right)]
-    return fisher_exact(table).pvalue < _CHANCE
+    return scipy.stats.fisher_exact(table).pvalue < _CHANCE
 
 
 def _mend(code: str, account: SurvivalAccount) -> str:

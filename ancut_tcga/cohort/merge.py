@@ -126,7 +126,7 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
     used = left_out.remaining
     merged = {
         name: pd.DataFrame(
-            assay.values.to_numpy()[rows[name][used]].compress(features[name], axis=1),
+            _selected(assay.values.to_numpy(), rows[name][used].to_numpy(), features[name]),
             samples["sample"][used].tolist(),
             assay.values.columns[features[name]],
             copy=False,
@@ -171,6 +171,11 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
             },
         ),
     )
+
+
+def _selected(values: np.ndarray, rows: np.ndarray, kept_columns: np.ndarray) -> np.ndarray:
+    values = values.take(rows, axis=0)
+    return values if kept_columns.all() else values.compress(kept_columns, axis=1)
 
 
 def _leave_out_unwanted(

@@ -1,5 +1,8 @@
 """The stages before the screen, which a run shares with `check`, `score` and a batch."""
 
+import numpy as np
+
+from ..numeric.threads import serial_blas
 from ..settings import Settings
 from ..sources.inputs import RunInputs
 from ..sources.study import read_gene_names, read_study
@@ -29,6 +32,7 @@ def prepare_cohort(settings: Settings, sources: RunInputs, run: Stages) -> Prepa
     return prepare_study(study, names, settings, run)
 
 
+@serial_blas()
 def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stages) -> Prepared:
     """Merge the assays by sample, remove the sequencing depth, transform and impute."""
     # A stage that always runs is quicker than storing its result.
@@ -39,7 +43,9 @@ def prepare_study(study: Study, names: GeneNames, settings: Settings, run: Stage
         observed=cohort.expression,
         scale=settings.expression_scale,
     )
-    expression = run(
+    # Only imputation takes longer than storing the matrix would.
+    run_transform = run if np.isnan(levelled.values.to_numpy()).any() else run.always
+    expression = run_transform(
         "Transform and impute",
         prepare_expression,
         observed=levelled.values,

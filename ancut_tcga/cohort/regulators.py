@@ -8,7 +8,7 @@ import pandas as pd
 from ..cluster.own_copy_number import NO_COLUMN
 from ..errors import InputError
 from ..numeric.columns import residuals, standardize
-from ..numeric.threads import serial_blas
+from ..numeric.threads import blocks, serial_blas, thread_map
 from ..study.study import Kind
 from .carriers import has_enough_carriers
 from .impute import fill_with_means, impute
@@ -72,7 +72,7 @@ def build_matrices(
         _check_not_a_copy(name, pd.DataFrame(parts[-1], columns=assay.columns[columns]), expression)
         features += [(name, kinds[name], feature) for feature in assay.columns[columns]]
     y, x = (residuals(m, to_remove) for m in (expression.to_numpy(), np.hstack(parts)))
-    amplitude = None if copy_number is None else np.nanstd(copy_number.to_numpy(), axis=1)
+    amplitude = None if copy_number is None else _spreads(copy_number.to_numpy())
     table = pd.DataFrame(features, columns=["assay", "kind", "feature"])
     copies = table.feature[table.kind == "copy number"].drop_duplicates()
     own = pd.Series(copies.index, copies)
@@ -85,6 +85,12 @@ def build_matrices(
         to_remove,
         imputed,
     )
+
+
+def _spreads(values: np.ndarray) -> np.ndarray:
+    """Of each sample. A few at a time stay in the processor's cache."""
+    parts = thread_map(lambda rows: np.nanstd(values[rows], axis=1), blocks(len(values), 8))
+    return np.concatenate(parts)
 
 
 def first_copy_number(

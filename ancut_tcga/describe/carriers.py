@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
+import scipy
 from scipy.special import expit, logit, ndtr
 
 from ..cohort.carriers import burden_of, has_enough_carriers
@@ -61,7 +61,9 @@ def passenger_p(
     """
     known = ~np.isnan(calls)
     calls, score, burden = calls[known], score[known], burden[known]
-    rate = brentq(lambda x: -np.expm1(-x * burden).sum() - calls.sum(), 0, 50 / burden.min())
+    rate = scipy.optimize.brentq(
+        lambda x: -np.expm1(-x * burden).sum() - calls.sum(), 0, 50 / burden.min()
+    )
     chances = np.clip(-np.expm1(-rate * burden), _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
     design = np.column_stack([np.ones(len(score)), standardize(covariates[known])])
     weights = np.sqrt(chances * (1 - chances))
@@ -86,7 +88,7 @@ def _upper_tail(values: np.ndarray, chances: np.ndarray, excess: float) -> float
     steepest = 1e4
     if shortfall(steepest) <= 1e-9:
         return float(extreme)
-    tilt = brentq(shortfall, 0, steepest)
+    tilt = scipy.optimize.brentq(shortfall, 0, steepest)
     tilted = expit(odds + tilt * values)
     log_mgf = (np.logaddexp(0, odds + tilt * values) + np.log1p(-chances)).sum()
     w = np.sqrt(2 * (tilt * target - log_mgf))

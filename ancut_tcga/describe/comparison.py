@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import adjusted_rand_score
 
-from ..cluster.rivals import Contender
+from ..cluster.clustering import Contender
+from ..cluster.stability import adjusted_rand
 from ..gene_sets.annotations import Annotations
 from ..gene_sets.enrichment import count_enriched
 
@@ -18,7 +18,7 @@ def compare_methods(
         {
             "method": name,
             "sizes": ", ".join(map(str, np.bincount(contender.labels))),
-            "agreement": adjusted_rand_score(ours.labels, contender.labels),
+            "agreement": adjusted_rand(ours.labels, contender.labels),
             "stability": contender.stability,
             "enriched_terms": count_enriched(annotations, genes, contender.labels),
         }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..cluster.stability import STABLE_FROM
@@ -66,7 +66,7 @@ def match_clusters(a: Grouping, b: Grouping) -> list[Match]:
     for basis, weights in evidence.items():
         for match in matches:
             weights[match.a, :] = weights[:, match.b] = 0
-        pairs = zip(*linear_sum_assignment(weights, maximize=True), strict=True)
+        pairs = zip(*scipy.optimize.linear_sum_assignment(weights, maximize=True), strict=True)
         matches += [Match(int(i), int(j), basis) for i, j in pairs if weights[i, j] > 0]
     return sorted(matches)
 

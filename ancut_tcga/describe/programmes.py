@@ -6,8 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+import scipy
 
 from .matching import Grouping, match_clusters
 
@@ -43,7 +42,8 @@ def find_programmes(results: dict[str, dict[str, pd.DataFrame]]) -> list[Program
         for match in match_clusters(groupings[one], groupings[other]):
             i, j = first[one] + match.a, first[other] + match.b
             apart[i, j] = apart[j, i] = 0
-    labels = fcluster(linkage(squareform(apart), "average"), 0.5, "distance")
+    tree = scipy.cluster.hierarchy.linkage(scipy.spatial.distance.squareform(apart), "average")
+    labels = scipy.cluster.hierarchy.fcluster(tree, 0.5, "distance")
     groups = [[clusters[at] for at in np.flatnonzero(labels == x)] for x in dict.fromkeys(labels)]
     found = [_describe(group, results) for group in groups if len(group) > 1]
     return sorted(found, key=lambda programme: -programme.cohorts)

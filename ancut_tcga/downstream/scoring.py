@@ -15,6 +15,7 @@ from ..describe.projection import Projection, project
 from ..describe.tables import score_table
 from ..formats.frames import is_anndata
 from ..numeric.columns import residuals
+from ..numeric.threads import serial_blas
 from ..record.record import Record
 from ..report.score_findings import scoring_cautions
 from ..report.words import counted
@@ -66,6 +67,7 @@ def _under_own_labels(scores: pd.DataFrame, keys: pd.Index, expression: Any) -> 
     return scores.iloc[rows[rows >= 0]].set_axis(labels[rows >= 0])
 
 
+@serial_blas()
 def score_cohort(result: Record, given: Mapping[str, Any], sites: Sites, run: Stages) -> Scored:
     inputs = run.always(
         "Download the sources",

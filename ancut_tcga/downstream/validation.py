@@ -12,6 +12,7 @@ from ..describe.preservation import LOST, UNTESTED, preservation, preservation_v
 from ..describe.same_patients import BY_EXPRESSION, Patients, find_same_patients
 from ..numeric.multiple_testing import benjamini_hochberg
 from ..numeric.resampling import MIN_SAMPLES
+from ..numeric.threads import serial_blas
 from ..record.derived import Origin
 from ..record.reading import count_cohort, describe_reading
 from ..record.record import Record
@@ -34,6 +35,7 @@ def validation_of(
     return _validate(result, score_cohort(result, given, sites, run), run)
 
 
+@serial_blas()
 def _validate(result: Record, scored: Scored, run: Stages) -> ScoreRecord:
     """Test the clusters in the patients who had no part in making them."""
     prepared, settings, expression = scored.prepared, scored.inputs.settings, scored.expression

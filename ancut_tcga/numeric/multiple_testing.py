@@ -1,7 +1,7 @@
 """Over-representation tests, and false discovery rates."""
 
 import numpy as np
-from scipy.stats import hypergeom
+import scipy
 from statsmodels.stats.multitest import fdrcorrection
 
 FDR_LEVEL = 0.05
@@ -11,7 +11,7 @@ def overlap_p(overlap: np.ndarray, population: int, marked: np.ndarray, drawn: i
     """The hypergeometric chance of at least this overlap. Many terms share the same counts."""
     pairs, inverse = np.unique(overlap.astype(int) * (population + 1) + marked, return_inverse=True)
     overlaps, sizes = np.divmod(pairs, population + 1)
-    return hypergeom.sf(overlaps - 1, population, sizes, drawn)[inverse]
+    return scipy.stats.hypergeom.sf(overlaps - 1, population, sizes, drawn)[inverse]
 
 
 def benjamini_hochberg(p: np.ndarray) -> np.ndarray:

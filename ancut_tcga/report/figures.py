@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..errors import InputError
 from ..record.record import Record
 from . import cluster_figures, cohort_figures, diagram_figures, overview_figures, process_figures
-from .spots import Spots
-from .style import Picture, save, styled, write
+from .style import Picture, styled, write
 
 
 @dataclass(frozen=True)
@@ -18,6 +16,12 @@ class Plot:
     title: str
     caption: str
     compares_clusters: bool = False
+
+    def of(self, record: Record) -> Picture | None:
+        figure = self.draw(record) if record.k > 1 or not self.compares_clusters else None
+        if figure and record.manifest.simulated:
+            write(figure, 0.05, 0.08, "Simulated data", 7, color="#666666")
+        return figure
 
 
 # The page draws these itself, from the same layouts, so that they follow its width and theme.
@@ -161,34 +165,11 @@ FURTHER = (
 PLOTS = {plot.name: plot for plot in (*_EXPLORED, *_CHOICE_OF_K, *FURTHER)}
 
 
-def save_figures(record: Record, folder: Path) -> dict[str, list[Spots]]:
-    """By name, the spots of each figure that had something to show."""
-    folder.mkdir()
-    saved = {name: save_figure(record, name, folder) for name in PLOTS}
-    return {name: spots for name, spots in saved.items() if spots is not None}
-
-
-def save_figure(record: Record, name: str, folder: Path) -> list[Spots] | None:
-    """As PNG and PDF. No figure depends on another, so any process can draw any of them."""
-    with styled():
-        if not (figure := _draw(PLOTS[name], record)):
-            return None
-        save(figure, folder / name)
-    return figure.spots
-
-
 def draw_figure(record: Record, name: str) -> Picture:
     if name not in PLOTS:
         raise InputError(f"There is no figure {name!r}. Choose from {', '.join(sorted(PLOTS))}.")
     with styled():
-        if (figure := _draw(PLOTS[name], record)) is None:
+        if (figure := PLOTS[name].of(record)) is None:
             raise InputError(f"This result has nothing to show in the figure {name!r}.")
         figure.draw_without_rendering()  # tick labels take their style when they are first drawn
-    return figure
-
-
-def _draw(plot: Plot, record: Record) -> Picture | None:
-    figure = plot.draw(record) if record.k > 1 or not plot.compares_clusters else None
-    if figure and record.manifest.simulated:
-        write(figure, 0.05, 0.08, "Simulated data", 7, color="#666666")
     return figure

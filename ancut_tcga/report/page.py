@@ -12,8 +12,9 @@ from .bands import band_profiles
 from .cautions import cautions
 from .cluster_views import cluster_views
 from .departures import departures
+from .drawing import Drawing
 from .earlier_method import is_earlier
-from .figures import FURTHER, PLOTS, save_figures
+from .figures import FURTHER, PLOTS
 from .findings import discoveries, evidence, significant
 from .grids import MOST_TRAITS, relation_grid, trait_grid
 from .heatmap import LIMIT, Heatmap
@@ -34,8 +35,8 @@ _HELPERS = (
 )
 
 
-def write_report(record: Record, folder: Path) -> None:
-    spots = save_figures(record, folder / "figures")
+def write_report(record: Record, folder: Path, drawing: Drawing) -> None:
+    spots = drawing.save(folder / "figures")
     page = _page(record, folder / "figures", spots)
     (folder / "report.html").write_text(page, encoding="utf-8")
 

@@ -10,15 +10,22 @@ from ..record.overwriting import MANIFEST, checksums, edited_files, replace_file
 from ..record.record import Record, read_record, write_record
 from ..store.fingerprint import report_version
 from ..store.update import updating
-from .page import write_report
+from .drawing import Aside, Drawing
 
 
-def save_result(record: Record, folder: Path, overwrite: bool, in_batch: bool = False) -> None:
+def save_result(
+    record: Record,
+    folder: Path,
+    overwrite: bool,
+    in_batch: bool = False,
+    aside: Aside | None = None,
+) -> None:
     """`in_batch` links the report to the index that a batch writes beside its folder."""
     record = _named_in_batch(record, folder.name if in_batch else "")
     with whole_folder(folder, overwrite, record.manifest.inputs) as draft:
-        write_report(record, draft)
+        drawing = Drawing(record, aside)
         write_record(record, draft)
+        _write_report(record, draft, drawing)
         write_manifest(_stamped(record.manifest, checksums(draft)), draft)
 
 
@@ -31,9 +38,15 @@ def redraw_report(folder: Path, in_batch: bool = False) -> None:
             raise InputError(f"{folder / edited[0]} has been edited since the run.")
         if in_batch:
             record = _named_in_batch(record, folder.name)
-        write_report(record, update.draft)
+        _write_report(record, update.draft, Drawing(record))
         write_manifest(_stamped(record.manifest, data | checksums(update.draft)), update.draft)
         replace_files(update, {name: written[name] for name in written if _is_redrawn(name)})
+
+
+def _write_report(record: Record, folder: Path, drawing: Drawing) -> None:
+    from .page import write_report  # matplotlib is slow to load
+
+    write_report(record, folder, drawing)
 
 
 def _named_in_batch(record: Record, name: str) -> Record:

@@ -172,8 +172,15 @@ def write_rows(axes: Axes, labels: Sequence[str]) -> None:
 
 
 def save(figure: Figure, stem: Path) -> None:
+    for suffix, content in as_files(figure).items():
+        stem.with_suffix(suffix).write_bytes(content)
+
+
+def as_files(figure: Figure) -> dict[str, bytes]:
+    """By suffix."""
     figure.set_dpi(_FILE_DPI)
-    canvas = FigureCanvasAgg(figure)
+    canvas, pdf = FigureCanvasAgg(figure), io.BytesIO()
     canvas.draw()
-    stem.with_suffix(".png").write_bytes(as_png(np.asarray(canvas.buffer_rgba()), _FILE_DPI))
-    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+    png = as_png(np.asarray(canvas.buffer_rgba()), _FILE_DPI)
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {".png": png, ".pdf": pdf.getvalue()}

@@ -19,6 +19,7 @@ from ..report.index import INDEX, write_index
 from ..settings import Settings
 from ..sources import tcga
 from ..sources.inputs import cohort_name, run_key
+from ..store.cache import Cache
 from ..store.stages import Stages
 from .batch_folder import check_batch_folder, results_in, updated_preservation
 from .index_stamp import index_is_current, note_current_index
@@ -69,6 +70,10 @@ class Batch:
             batch = cls.create(cohorts, settings, elsewhere)
         return batch
 
+    @property
+    def cache(self) -> Cache:
+        return next(iter(self.jobs.values())).sites.cache
+
     def workers_within(self, memory_gb: float) -> int:
         job = next(iter(self.jobs.values()))
         return workers_within(memory_gb, job.settings, job.sites)
@@ -79,6 +84,10 @@ class BatchOutcome:
     done: dict[str, RunOutcome]
     failures: dict[str, str]
     index: Path | None  # None if every cohort failed, which changes nothing
+
+    @property
+    def site_down(self) -> bool:
+        return any(outcome.site_down for outcome in self.done.values())
 
     @property
     def states(self) -> dict[str, str]:
@@ -111,23 +120,39 @@ def run_batch(batch: Batch, run_all: RunAll) -> BatchOutcome:
     jobs = list(batch.jobs.values())
     if downloads := describe_downloads([job.settings for job in jobs], jobs[0].sites):
         log.info("%s", downloads)
-    with ThreadPoolExecutor(_CHECKS_AT_ONCE) as threads:
-        checked = dict(zip(batch.jobs, threads.map(kept_as_it_is, jobs), strict=True))
-    kept = {name: outcome for name, outcome in checked.items() if outcome}
+    kept = _kept(batch)
+    if outcome := _as_it_stands(batch, kept):
+        return outcome
     analyses = {name: partial(perform, job) for name, job in batch.jobs.items() if name not in kept}
     analysed, failures = _run_each("Analyse", analyses, run_all)
     done = {name: (kept | analysed)[name] for name in batch.jobs if name not in failures}
     if not done:
         return BatchOutcome(done, failures, None)
 
-    cache, names = jobs[0].sites.cache, list(batch.jobs)
-    all_reached = not any(outcome.site_down for outcome in done.values())
-    if not analyses and all_reached and index_is_current(batch.folder, names, cache):
-        return BatchOutcome(done, failures, batch.folder / INDEX)
     outcome = _compare(batch, done, failures, run_all)
-    if all_reached and not outcome.failures:
-        note_current_index(batch.folder, names, cache)
+    if not (outcome.failures or outcome.site_down):
+        note_current_index(batch.folder, list(batch.jobs), batch.cache)
     return outcome
+
+
+def if_nothing_to_do(batch: Batch) -> BatchOutcome | None:
+    """What `run_batch` would give, if every result and the index are known to be up to date."""
+    if not index_is_current(batch.folder, list(batch.jobs), batch.cache):
+        return None
+    return _as_it_stands(batch, _kept(batch))
+
+
+def _kept(batch: Batch) -> dict[str, RunOutcome]:
+    with ThreadPoolExecutor(_CHECKS_AT_ONCE) as threads:
+        checked = zip(batch.jobs, threads.map(kept_as_it_is, batch.jobs.values()), strict=True)
+        return {name: outcome for name, outcome in checked if outcome}
+
+
+def _as_it_stands(batch: Batch, kept: dict[str, RunOutcome]) -> BatchOutcome | None:
+    outcome = BatchOutcome(kept, {}, batch.folder / INDEX)
+    if len(kept) < len(batch.jobs) or outcome.site_down:
+        return None
+    return outcome if index_is_current(batch.folder, list(batch.jobs), batch.cache) else None
 
 
 def _compare(

@@ -12,11 +12,14 @@ from ..record.overwriting import edited_files
 from ..record.record import Record, read_record
 from ..report.cautions import unreachable
 from ..report.findings import summary_lines
+from ..report.saving import redraw_report, save_result
 from ..settings import Settings
 from ..sources.inputs import RunInputs, cohort_name, download, fetch_sources, run_key
 from ..sources.sites import Sites
 from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
+from .assistant import assistant
+from .changes import describe_changes
 from .fallback import choose_fallback
 from .options import RunOptions
 
@@ -112,23 +115,21 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     folder = job.out or timestamped(job.history)
     check_destination(folder, job.overwrite, [source.provenance() for source in sources.all()])
 
-    from ..report.saving import save_result
-    from .changes import describe_changes
-
-    result = _analyze(job, sources, run)
-    changes = describe_changes(earlier.record, result) if earlier else []
-    result.manifest.changes = changes
-    run.always(
-        "Write the result",
-        save_result,
-        record=result,
-        folder=folder,
-        overwrite=job.overwrite,
-        in_batch=job.in_batch,
-    )
-    return RunOutcome(
-        folder, sources, summary_lines(result), changes=changes, fallback=result.manifest.fallback
-    )
+    with assistant() as aside:
+        result = _analyze(job, sources, run)
+        if earlier:
+            result.manifest.changes = describe_changes(earlier.record, result)
+        run.always(
+            "Write the result",
+            save_result,
+            record=result,
+            folder=folder,
+            overwrite=job.overwrite,
+            in_batch=job.in_batch,
+            aside=aside,
+        )
+    changes, fallback = result.manifest.changes, result.manifest.fallback
+    return RunOutcome(folder, sources, summary_lines(result), changes=changes, fallback=fallback)
 
 
 def kept_as_it_is(job: Job) -> RunOutcome | None:
@@ -216,8 +217,6 @@ def _kept(folder: Path, earlier: Manifest, sources: RunInputs, redrawing: str = 
 
 def _redraw(folder: Path, in_batch: bool) -> str:
     """The result still stands if its report cannot be drawn again, so that is no failure."""
-    from ..report.saving import redraw_report
-
     try:
         redraw_report(folder, in_batch)
     except EXPECTED as error:

@@ -56,7 +56,13 @@ class _Sender(logging.Handler):
             self._pipe.flush()
 
 
+def collect_garbage_seldom() -> None:
+    """The libraries make a million lasting objects, which the collector would keep walking."""
+    gc.set_threshold(1_000_000)
+
+
 def work() -> None:
+    collect_garbage_seldom()
     for number in (signal.SIGINT, signal.SIGHUP):  # they reach the parent too, which stops us
         signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _exit_cleanly)

@@ -7,7 +7,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, Self
@@ -30,12 +30,8 @@ class Workers:
         from joblib import cpu_count
 
         self.count = count
-        self._environment = os.environ | {
-            **(environment or {}),
-            **NO_DISPLAY,
-            "LOKY_MAX_CPU_COUNT": str(math.ceil(cpu_count() / count)),
-            "PYTHONPATH": os.pathsep.join(sys.path),
-        }
+        cores = str(math.ceil(cpu_count() / count))
+        self._environment = {**(environment or {}), "LOKY_MAX_CPU_COUNT": cores}
         self._lock = threading.Lock()
         self._stopped = False
         self._processes: list[Process] = []
@@ -48,10 +44,10 @@ class Workers:
         with self._lock:
             self._stopped = True
         for process in self._processes:
-            _close(process.stdin)
+            close_pipe(process.stdin)
         for process in self._processes:
             process.wait()
-            _close(process.stdout)
+            close_pipe(process.stdout)
 
     def run(self, name: str, call: Callable[[], Any]) -> Any:
         """Wait for one call, which must be picklable. Up to `count` threads may do so at once."""
@@ -63,7 +59,7 @@ class Workers:
         if self._stopped:
             raise ExpectedError("The batch was stopped.")
         if not answer:
-            _close(process.stdin)
+            close_pipe(process.stdin)
             raise ExpectedError(
                 f"Its process ended with status {process.wait()}. If memory ran out, "
                 "lower --memory so that fewer cohorts run at once."
@@ -90,22 +86,31 @@ class Workers:
             while self._idle:
                 if (process := self._idle.pop()).poll() is None:
                     return process
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {worker.__name__} import work; work()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=self._environment,
-            )
+            process = start_worker(self._environment)
             self._processes.append(process)
             return process
 
 
-def _ask(process: Process, name: str, request: bytes) -> worker.Answer | None:
+def start_worker(environment: dict[str, str]) -> Process:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {worker.__name__} import work; work()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | environment | NO_DISPLAY | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+
+
+def replies(process: Process, request: bytes) -> Iterator[worker.Line | worker.Answer]:
+    """Send a pickled call. They end without an answer if the process does."""
     assert process.stdin and process.stdout
     pickle.dump(request, process.stdin)
     process.stdin.flush()
+    return worker.messages(process.stdout)
+
+
+def _ask(process: Process, name: str, request: bytes) -> worker.Answer | None:
     with progress(name) as bar:
-        for message in worker.messages(process.stdout):
+        for message in replies(process, request):
             if isinstance(message, worker.Answer):
                 return message
             bar.note = message.text
@@ -114,7 +119,7 @@ def _ask(process: Process, name: str, request: bytes) -> worker.Answer | None:
     return None
 
 
-def _close(pipe: IO[bytes] | None) -> None:
+def close_pipe(pipe: IO[bytes] | None) -> None:
     with suppress(BrokenPipeError):
         if pipe:
             pipe.close()

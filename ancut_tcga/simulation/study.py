@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.metrics import adjusted_rand_score
 
 from ..cluster import baselines
 from ..cluster.method import PUBLISHED, Method, cluster_genes
 from ..cluster.regulation import fit_regulation
+from ..cluster.stability import adjusted_rand
 from ..numeric.columns import standardize
 from ..numeric.threads import thread_map
 from ..record.folder import whole_folder
@@ -93,7 +93,7 @@ def _measures(case: Case, replicates: list[dict[str, np.ndarray]]) -> pd.DataFra
                 "printed_error": case.printed_value("error", method),
                 "instability": 100 * instability(found),
                 "printed_instability": case.printed_value("instability", method),
-                "adjusted_rand": np.mean([adjusted_rand_score(truth, labels) for labels in found]),
+                "adjusted_rand": np.mean([adjusted_rand(truth, labels) for labels in found]),
             }
         )
     return pd.DataFrame(rows)

@@ -7,9 +7,10 @@ CHROMOSOMES = [*map(str, range(1, 23)), "X", "Y"]
 
 def parse_locations(locations: pd.Series) -> pd.DataFrame:
     """chromosome, arm, band and position, which rises from the tip of p to the tip of q."""
-    parts = locations.fillna("").astype(str).str.extract(r"^(\d+|X|Y)([pq])(\d+(?:\.\d+)?)?")
+    codes, distinct = pd.factorize(locations.fillna("").astype(str))
+    parts = pd.Series(distinct).str.extract(r"^(\d+|X|Y)([pq])(\d+(?:\.\d+)?)?")
     band = parts[2].astype(float).fillna(10)
-    return pd.DataFrame(
+    parsed = pd.DataFrame(
         {
             "chromosome": parts[0].fillna(""),
             "arm": (parts[0] + parts[1]).fillna(""),
@@ -17,3 +18,4 @@ def parse_locations(locations: pd.Series) -> pd.DataFrame:
             "position": band.where(parts[1] == "q", -band),
         }
     )
+    return parsed.take(codes).set_axis(locations.index)

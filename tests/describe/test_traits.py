@@ -158,4 +158,4 @@ def test_a_run_finds_a_planted_trait_and_skips_a_removed_one(tmp_path):
     assert found.loc[found.p.idxmin(), ["cluster", "trait"]].tolist() == [2, "DEPTH"]
     assert found.trait.tolist() == ["DEPTH", "AGE"] * 4
     removed = analyze(**files, **QUICK, regress_out="SEX")
-    assert set(removed.tables["traits"].trait) == {"age", "sample type"}
+    assert set(removed.tables["traits"].trait) == {"age"}

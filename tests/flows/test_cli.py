@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 def test_prefect_and_the_number_of_cores_change_nothing(site):
     flags = ["run", "SKCM", "--top-genes", 200, "--subsamples", 4, "--recompute"]
-    done = command(*flags, "--out", "flow")
+    done = command(*flags, "--out", "flow", env=os.environ | {"OPENBLAS_NUM_THREADS": "2"})
     assert done.stdout.endswith(f"Report: {Path('flow/report.html').absolute()}\n")
     assert done.stderr == ""
     one_core = {"LOKY_MAX_CPU_COUNT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

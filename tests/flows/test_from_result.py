@@ -15,7 +15,7 @@ FLOWS = """
 import json, sys
 from ancut_tcga_flows.server import server_for_one_run
 
-with server_for_one_run(meanwhile=lambda: None):
+with server_for_one_run():
     from prefect.artifacts import Artifact
     from ancut_tcga_flows.result_flows import FLOWS
 
