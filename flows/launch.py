@@ -1,32 +1,40 @@
 """Starts a job from the command line, through Prefect or directly, and returns what to print."""
 
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Any
 
 from ancut_tcga.errors import ExpectedError, InputError, MayBeOutdated
+from ancut_tcga.runs.assistant import assisted
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
+from ancut_tcga.runs.workers import Workers
 from ancut_tcga.settings import Settings
 
-from .server import server_for_one_run
+from .server import may_have_server, server_for_one_run
 
 
 def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
     if prefect:
         return _through_prefect("analysis_flow", settings, options)
-    from ancut_tcga.runs.job import Job, perform
+    with assisted() as assistant:
+        if assistant:  # no server is starting, so a core is free
+            assistant.prepare_to_draw()
+        from ancut_tcga.runs.job import Job, perform
 
-    return perform(Job.create(settings, options)).text
+        return perform(Job.create(settings, options)).text
 
 
 def run_batch(cohorts: list[str], settings: Settings, options: BatchOptions, prefect: bool) -> str:
-    if prefect:
-        return _through_prefect("batch_flow", cohorts, settings, options)
-    if options.dask:
+    if options.dask and not prefect:
         raise InputError("--dask runs through Prefect. Leave out --no-prefect.")
     from ancut_tcga.runs import batch
-    from ancut_tcga.runs.workers import Workers
 
     planned = batch.Batch.create(cohorts, settings, options)
+    if prefect:
+        # A server of its own would take several times as long, to record that nothing happened.
+        if not may_have_server() and (outcome := batch.if_nothing_to_do(planned)):
+            return outcome.text
+        return _through_prefect("batch_flow", cohorts, settings, options)
     with Workers(planned.workers_within(options.memory)) as workers:
         outcome = batch.run_batch(planned, workers.run_all)
     if outcome.failures:
@@ -43,7 +51,14 @@ def run_simulation(options: SimulationOptions, prefect: bool) -> str:
 
 
 def _through_prefect(flow: str, *parameters: Any) -> str:
-    with server_for_one_run(meanwhile=_import_ahead):
+    def get_ready() -> None:
+        """What a run will need, while its server starts."""
+        if flow == "analysis_flow":
+            helpers.enter_context(assisted())
+        for module in (".pipelines", "ancut_tcga.analysis", "ancut_tcga.report.page"):
+            import_module(module, __package__)
+
+    with ExitStack() as helpers, server_for_one_run(meanwhile=get_ready):
         from prefect.exceptions import Abort
 
         from . import pipelines
@@ -54,9 +69,3 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
             return str(outcome)
         except Abort:
             raise ExpectedError("The run was cancelled.") from None
-
-
-def _import_ahead() -> None:
-    """What a run will need, while its server starts."""
-    for module in (".pipelines", "ancut_tcga.analysis"):
-        import_module(module, __package__)

@@ -3,6 +3,7 @@
 Prefect is imported late, so that a server's process can start before that.
 """
 
+import os
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -16,6 +17,7 @@ from .prefect_internals import TEMPORARY_SERVER, flush_logs_and_events
 from .server_app import RESULTS_VARIABLE, in_prefect_home, server_log
 from .server_process import STOP_SECONDS, ServerProcess
 
+_ANNOUNCEMENT = "ancut-tcga-server.url"
 _START_SECONDS = 180
 
 
@@ -26,14 +28,12 @@ class UI:
 
 
 @contextmanager
-def server_for_one_run(
-    meanwhile: Callable[[], object] = lambda: None,
-) -> Iterator[None]:
+def server_for_one_run(meanwhile: Callable[[], object] = lambda: None) -> Iterator[None]:
     """A temporary server shares `serve`'s database, so its runs show up in the UI later."""
     password = f"ancut:{secrets.token_hex()}"
     environment = TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password}
     with ServerProcess("127.0.0.1", 0, environment) as server:
-        if not (url := running_server()):
+        if not (url := _running_server()):
             with _using(server, password, meanwhile):
                 yield
             return
@@ -41,7 +41,13 @@ def server_for_one_run(
         yield
 
 
-def running_server() -> str | None:
+def may_have_server() -> bool:
+    """Whether PREFECT_API_URL is set or `serve` may be up, without loading Prefect to ask."""
+    home = Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser()
+    return bool(os.environ.get("PREFECT_API_URL")) or (home / _ANNOUNCEMENT).exists()
+
+
+def _running_server() -> str | None:
     """The address of the configured server's API, or else of `serve`'s if that answers."""
     if url := _configured_server():
         return url
@@ -81,7 +87,7 @@ def server_with_ui(host: str, port: int, results: Path) -> Iterator[UI]:
 
 
 def _announcement() -> Path:
-    return in_prefect_home("ancut-tcga-server.url")
+    return in_prefect_home(_ANNOUNCEMENT)
 
 
 def _settings(**values: str | None) -> AbstractContextManager[object]:

@@ -103,6 +103,6 @@ def _wait_for_records(count: int) -> None:
             unfinished = [run for run in runs if not (run.state and run.state.is_final())]
             if len(runs) - len(unfinished) >= count or time.monotonic() > deadline:
                 break
-            time.sleep(0.1)
+            time.sleep(0.02)
         if unfinished:  # its worker died, and another ran it again
             close_tasks(client, flow_run.id)

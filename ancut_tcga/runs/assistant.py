@@ -4,49 +4,64 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
 
-from ..report.drawing import Aside
+from .compiling import compile_kernels
 from .worker import Answer
-from .workers import Process, close_pipe, replies, start_worker
+from .workers import close_pipe, replies, start_worker
+
+
+class Assistant:
+    """Takes calls in turn. They only hand back values, so it can be killed at any moment."""
+
+    def __init__(self) -> None:
+        self._process, self._thread = start_worker({}), ThreadPoolExecutor(1)
+
+    def __call__(self, call: Callable[[], Any]) -> Future[Any]:
+        """The value is None if the call or the process fails: the run can do without."""
+        return self._thread.submit(self._ask, call)
+
+    def prepare_to_draw(self) -> None:
+        self(_load_drawing)
+
+    def dismiss(self) -> None:
+        self._process.kill()
+        self._thread.shutdown(cancel_futures=True)
+        self._process.wait()
+        close_pipe(self._process.stdin)
+        close_pipe(self._process.stdout)
+
+    def _ask(self, call: Callable[[], Any]) -> Any:
+        with suppress(BrokenPipeError):
+            for message in replies(self._process, pickle.dumps(call)):
+                if isinstance(message, Answer):
+                    return message.value
+        return None
+
+
+_current: ContextVar[Assistant | None] = ContextVar("assistant", default=None)
 
 
 @contextmanager
-def assistant() -> Iterator[Aside | None]:
-    """None on a single core, as in a full batch. It writes nothing of ours, so it can be killed."""
+def assisted() -> Iterator[Assistant | None]:
+    """That of an enclosing block, or else a new one. None on one core, as in a full batch."""
     from joblib import cpu_count
 
-    if cpu_count() < 2:
-        yield None
+    if _current.get() or cpu_count() < 2:
+        yield _current.get()
         return
-    process, thread = start_worker({}), ThreadPoolExecutor(1)
-
-    def aside(call: Callable[[], Any]) -> Future[Any]:
-        return thread.submit(_value_or_none, process, call)
-
+    assistant = Assistant()
+    token = _current.set(assistant)
     try:
-        aside(_get_ready)
-        yield aside
+        assistant(compile_kernels)
+        yield assistant
     finally:
-        process.kill()
-        thread.shutdown(cancel_futures=True)
-        process.wait()
-        close_pipe(process.stdin)
-        close_pipe(process.stdout)
+        _current.reset(token)
+        assistant.dismiss()
 
 
-def _value_or_none(process: Process, call: Callable[[], Any]) -> Any:
-    with suppress(BrokenPipeError):
-        for message in replies(process, pickle.dumps(call)):
-            if isinstance(message, Answer):
-                return message.value
-    return None
-
-
-def _get_ready() -> None:
-    from .compiling import compile_kernels
-
-    compile_kernels()
-    import_module("..report.figures", __package__)
-    import_module("matplotlib.backends.backend_pdf")
+def _load_drawing() -> None:
+    for module in ("..report.figures", "matplotlib.backends.backend_pdf"):
+        import_module(module, __package__)

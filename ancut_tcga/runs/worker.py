@@ -77,7 +77,6 @@ def work() -> None:
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
     while True:
         sender.send(_answer(requests.get()))
-        gc.collect()  # the next cohort needs the memory
 
 
 def _answer(request: bytes) -> Answer:

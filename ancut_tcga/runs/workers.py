@@ -1,5 +1,6 @@
 """Calls in worker processes, whose log lines and progress show here."""
 
+import gc
 import logging
 import math
 import os
@@ -10,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any, Self
 
 from ..errors import ExpectedError
@@ -52,7 +54,7 @@ class Workers:
     def run(self, name: str, call: Callable[[], Any]) -> Any:
         """Wait for one call, which must be picklable. Up to `count` threads may do so at once."""
         log.info("%s: started", name)
-        request, process = pickle.dumps(call), self._take()
+        request, process = pickle.dumps(partial(_afresh, call)), self._take()
         answer = None
         with suppress(BrokenPipeError, ValueError):  # it has died or been stopped
             answer = _ask(process, name, request)
@@ -89,6 +91,11 @@ class Workers:
             process = start_worker(self._environment)
             self._processes.append(process)
             return process
+
+
+def _afresh(call: Callable[[], Any]) -> Any:
+    gc.collect()  # the last cohort's garbage holds memory that this one needs
+    return call()
 
 
 def start_worker(environment: dict[str, str]) -> Process:
