@@ -133,7 +133,7 @@ class Result:
         ----------
         expression
             A DataFrame or an AnnData of samples x genes, or a file. It is read as `analyze` reads
-            it: genes may have old symbols or IDs, and counts lose their depth.
+            it: genes may have old symbols or IDs, and counts are scaled for sequencing depth.
         offline
             Use the cached gene names without asking whether they have changed.
         settings

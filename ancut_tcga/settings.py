@@ -78,21 +78,23 @@ class Settings(BaseModel):
         "", "A TCGA code such as SKCM, a cBioPortal study id, a study folder or archive, or demo."
     )
     preset: Annotated[Literal["default", "paper"], _Lower] = _setting(
-        "default", "paper is the published analysis. It decides each setting left at auto."
+        "default",
+        "paper gives the published analysis. The preset decides the method's auto settings.",
     )
     k: Annotated[Literal["gap"] | Annotated[int, Field(ge=1, le=MAX_K)], _Lower, _WordOrNumber] = (
         _setting(
             "gap",
-            "The number of clusters, or gap to choose it by how well the clusters come back.",
+            "The number of clusters. gap lets the run choose the largest number that is stable.",
         )
     )
     top_genes: int = _setting(
         1000, "How many genes the screen keeps.", ge=10, le=limits.GENES_TO_CLUSTER
     )
-    seed: int = _setting(0, "Seeds every random choice.", ge=0, lt=2**32)
+    seed: int = _setting(0, "The seed of every random choice.", ge=0, lt=2**32)
     regulators: Annotated[list[str], _OneOrMore] = _setting(
         ["cna"],
-        "cna, methylation, mirna, mutations or NAME=FILE; several are stacked. Or none.",
+        "What may explain expression: any of cna, methylation, mirna, mutations and NAME=FILE, "
+        "or else none.",
         min_length=1,
     )
     gene_sets: Annotated[list[_Collection], _OneOrMore] = _setting(
@@ -157,7 +159,7 @@ class Settings(BaseModel):
         [], "Clinical columns to remove from expression and regulators before clustering."
     )
     transform: Annotated[Literal["auto", "ranks", "none"], _Lower] = _setting(
-        "auto", "Normal scores of each gene's ranks, or the values as they are."
+        "auto", "ranks turns each gene into normal scores, and none leaves the values as they are."
     )
     expression_scale: Annotated[Literal["auto", "counts", "log-counts", "normalized"], _Lower] = (
         _setting("auto", "Whether expression still holds the sequencing depth; auto measures it.")
@@ -178,27 +180,40 @@ class Settings(BaseModel):
     )
     similarity: Annotated[
         Literal["auto", "correlation", "euclidean", "absolute", "gaussian"], _Lower
-    ] = _setting("auto", "How alike two genes are.")
+    ] = _setting("auto", "How to measure the likeness of two genes. The paper uses euclidean.")
     objective: Annotated[Literal["auto", "regularized", "normalized", "published"], _Lower] = (
-        _setting("auto", "published, the paper's, favours clusters of equal size.")
+        _setting(
+            "auto",
+            "What the clustering minimizes. The paper uses published, which favours equal sizes.",
+        )
     )
     search: Annotated[Literal["auto", "restarts", "annealing"], _Lower] = _setting(
-        "auto", "Restarts that end in descent, or the paper's annealing."
+        "auto", "How the best clusters are sought: from many starts, or by the paper's annealing."
     )
-    annealing_steps: int = _setting(10_000, "The paper's B.", ge=1, le=10**7)
-    annealing_coefficient: float = _setting(1000.0, "The paper's L.", gt=0, le=1e12)
+    annealing_steps: int = _setting(
+        10_000, "The number of steps in the paper's annealing, which it calls B.", ge=1, le=10**7
+    )
+    annealing_coefficient: float = _setting(
+        1000.0, "How quickly the paper's annealing cools, which it calls L.", gt=0, le=1e12
+    )
     max_k: Annotated[
         Literal["auto"] | Annotated[int, Field(ge=2, le=MAX_K)], _Lower, _WordOrNumber
     ] = _setting("auto", "The largest K to try. auto is 10, or 100 for a whole transcriptome.")
-    gap_references: int = _setting(50, "How many reference sets GAP draws.", ge=2, le=1000)
+    gap_references: int = _setting(
+        50, "How many data sets without clusters the gap statistic compares with.", ge=2, le=1000
+    )
     subsamples: int = _setting(
         20,
-        "Random halves of the patients for the checks; 0 skips all that K does not need.",
+        "How many random halves of the patients measure stability. "
+        "0 skips all that the choice of K does not need.",
         ge=0,
         le=1000,
     )
     permutations: int = _setting(
-        199, "Permutations for the test of survival prediction; 0 skips it.", ge=0, le=10_000
+        199,
+        "How many shuffles test the prediction of survival. 0 skips that test.",
+        ge=0,
+        le=10_000,
     )
 
     @model_validator(mode="after")

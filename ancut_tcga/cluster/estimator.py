@@ -66,7 +66,7 @@ class ANCut(TransformerMixin, BaseEstimator):
     search
         "restarts", or the paper's "annealing".
     annealing_steps, annealing_coefficient
-        The paper's B and L.
+        The number of steps in the paper's annealing (its B), and how quickly that cools (its L).
     max_clusters, gap_references
         The largest K that "gap" tries, and the number of reference sets that it draws. None is 10,
         or 100 for over 2,500 genes.
