@@ -456,7 +456,7 @@ def _trace_regulators(
         assays=assays,
         kinds=kinds,
         scores=profiles.scores,
-        removed=tested.removed,
+        adjustments=adjustments(observed, tested),
     )
     genome = next((assay for assay in assays.values() if isinstance(assay, Genome)), None)
     if genome is None:

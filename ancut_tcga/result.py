@@ -191,13 +191,17 @@ class Result:
         export_record(self.record, to, Path(out), overwrite)
         return Path(out)
 
-    def enrich(self, collection: str | Path | Mapping[str, Iterable[str]]) -> pd.DataFrame:
+    def enrich(
+        self, collection: str | Path | Mapping[str, Iterable[str]], *, offline: bool = False
+    ) -> pd.DataFrame:
         """Test the clusters against more gene sets, without clustering again.
 
         Parameters
         ----------
         collection
             "hallmark", "reactome", "go-mf", "go-cc", a GMT file, or a dict of lists of genes.
+        offline
+            Use the cached downloads without asking whether they have changed.
 
         Returns
         -------
@@ -205,7 +209,9 @@ class Result:
         """
         from .gene_sets.collections import enrich_later
 
-        table = enrich_later(collection, self.clusters, self.settings, self.record.by_landmarks)
+        table = enrich_later(
+            collection, self.clusters, self.settings, self.record.by_landmarks, offline
+        )
         return SCHEMAS["gene_sets"].conform(table)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> Path:

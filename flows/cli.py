@@ -35,7 +35,7 @@ class _Flags(Settings):
     cohort: Annotated[str, Parameter(parse=False)] = ""
     regulators: Annotated[list[str], Parameter(name="--regulator")] = Field(
         default=["cna"],
-        description="cna, methylation, mirna, mutations or NAME=FILE. Repeat it to stack them.",
+        description="cna, methylation, mirna, mutations, NAME=FILE or none. Repeat it for several.",
     )
 
 
@@ -130,7 +130,13 @@ def batch(
     no_prefect: NoPrefect = False,
     flags: Flags = None,
 ) -> None:
-    """Analyse many cohorts, or all, and compare them."""
+    """Analyse many cohorts, and compare them.
+
+    Parameters
+    ----------
+    cohorts
+        TCGA codes, cBioPortal study ids, or study folders or archives; or all, for every TCGA code.
+    """
     settings = _settings(config, flags)
     print(launch.run_batch(list(cohorts), settings, options or BatchOptions(), not no_prefect))
 

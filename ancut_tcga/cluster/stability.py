@@ -85,15 +85,19 @@ def jaccard_indices(
 
 
 def adjusted_rand(labels: np.ndarray, other: np.ndarray) -> float:
-    """Hubert and Arabie's index. scikit-learn's spends thirty times as long on its checks."""
+    """Hubert and Arabie's index. scikit-learn's spends far longer on its checks than on this."""
+    return float(np.nan_to_num(adjusted_rand_of_counts(_shared(labels, other)), nan=1.0))
+
+
+def adjusted_rand_of_counts(shared: np.ndarray) -> float:
+    """From the genes that each pair of clusters shares. NaN where they could not disagree."""
 
     def pairs(counts: np.ndarray) -> float:
-        return float((counts * (counts - 1)).sum() / 2)
+        return float((counts * (counts - 1.0)).sum() / 2)
 
-    shared = _shared(labels, other)
     ours, theirs = pairs(shared.sum(axis=1)), pairs(shared.sum(axis=0))
     by_chance, most = ours * theirs / max(pairs(shared.sum()), 1), (ours + theirs) / 2
-    return (pairs(shared) - by_chance) / (most - by_chance) if most > by_chance else 1.0
+    return (pairs(shared) - by_chance) / (most - by_chance) if most > by_chance else np.nan
 
 
 def _shared(

@@ -35,17 +35,20 @@ class Calls:
         candidates = Candidates(standardize(fill_with_means(values.copy())), tests)
         return cls(assay.columns.to_numpy()[tested], values, burden, candidates)
 
-    def select(self, score: np.ndarray, covariates: np.ndarray, level: float) -> dict[int, Effects]:
+    def select(
+        self, score: np.ndarray, models: list[np.ndarray], level: float
+    ) -> dict[int, Effects]:
         """As `select`, given the burden, and with the larger of each gene's two p-values."""
-        covariates = np.column_stack([covariates, np.log(self.burden)])
+        models = [np.column_stack([columns, np.log(self.burden)]) for columns in models]
         tests = self.candidates.tests.copy()
         while True:
-            chosen = select(replace(self.candidates, tests=tests), score, covariates, level)
+            chosen = select(replace(self.candidates, tests=tests), score, models, level)
             for gene, found in chosen.items():
                 others = self.candidates.columns([x for x in chosen if x != gene])
-                given = np.hstack([covariates, *others])
-                by_chance = passenger_p(self.values[:, gene], score, given, self.burden)
-                found.p[gene] = max(found.p[gene], by_chance)
+                for columns in models:
+                    given = np.hstack([columns, *others])
+                    by_chance = passenger_p(self.values[:, gene], score, given, self.burden)
+                    found.p[gene] = max(found.p[gene], by_chance)
             failing = [x for x, found in chosen.items() if found.p[x] * tests[x] >= level]
             if not failing:
                 return chosen

@@ -1,6 +1,6 @@
 """The few features that explain a score, each given the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betainc
@@ -47,12 +47,18 @@ class Effects:
 
 
 def select(
-    candidates: Candidates, score: np.ndarray, covariates: np.ndarray, level: float
+    candidates: Candidates, score: np.ndarray, models: list[np.ndarray], level: float
 ) -> dict[int, Effects]:
-    """The candidates whose adjusted p stays under `level`, each with all effects given the rest."""
+    """The candidates whose adjusted p stays under `level`, each with all effects given the rest.
+
+    Each must pass beside the covariates of every one of `models`. The last gives its `r` and `fit`.
+    """
 
     def given(others: list[int]) -> Effects:
-        return effects(candidates, score, np.hstack([covariates, *candidates.columns(others)]))
+        held = candidates.columns(others)
+        each = [effects(candidates, score, np.hstack([columns, *held])) for columns in models]
+        p = np.max([np.where(found.r * each[-1].r > 0, found.p, 1) for found in each], axis=0)
+        return replace(each[-1], p=p)
 
     def best(others: list[int]) -> int | None:
         found = given(others)
@@ -62,7 +68,7 @@ def select(
         return int(passing[evidence[passing].argmax()]) if len(passing) else None
 
     chosen: list[int] = []
-    most = min(MAX_SELECTED, (len(score) - covariates.shape[1] - _SPARE_FREEDOM) // 2)
+    most = min(MAX_SELECTED, (len(score) - models[-1].shape[1] - _SPARE_FREEDOM) // 2)
     while len(chosen) < most and (leader := best(chosen)) is not None:
         chosen.append(leader)
     # An early choice may have stood in for two later ones, so each is made again beside the rest.

@@ -38,14 +38,14 @@ def associated_regions(
     assays: dict[str, pd.DataFrame | Genome],
     kinds: dict[str, Kind],
     scores: np.ndarray,
-    removed: np.ndarray | None,
+    adjustments: list[np.ndarray] | None,
 ) -> pd.DataFrame:
-    """`scores` is samples x clusters, and the columns of `removed` are held constant."""
-    covariates = np.empty((len(scores), 0)) if removed is None else removed
+    """`scores` is samples x clusters. A region must hold beside each of the `adjustments`."""
+    models = adjustments or [np.empty((len(scores), 0))]
     families = scores.shape[1] * len(assays)
     regions: list[Region] = []
     for name, assay in assays.items():
-        regions += _of_assay(name, assay, kinds[name], scores, covariates, families)
+        regions += _of_assay(name, assay, kinds[name], scores, models, families)
     regions.sort(key=lambda region: (region.cluster, region.fdr))
     return pd.DataFrame(regions, columns=Region._fields)
 
@@ -66,7 +66,7 @@ def _of_assay(
     assay: pd.DataFrame | Genome,
     kind: Kind,
     scores: np.ndarray,
-    covariates: np.ndarray,
+    models: list[np.ndarray],
     families: int,
 ) -> Iterator[Region]:
     places = None
@@ -81,7 +81,7 @@ def _of_assay(
         features = assay.columns.to_numpy()
         candidates = Candidates(values, np.full(len(features), len(features)))
         choose = partial(select, candidates)
-    selections = thread_map(lambda score: choose(score, covariates, FDR_LEVEL / families), scores.T)
+    selections = thread_map(lambda score: choose(score, models, FDR_LEVEL / families), scores.T)
     for cluster, selection in enumerate(selections, start=1):
         for chosen, found in selection.items():
             if places is not None and places.chromosome[chosen]:

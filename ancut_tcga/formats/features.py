@@ -49,7 +49,7 @@ def name_features(
             f"Only {recognized:.0%} of the genes in {label} are recognized; "
             f"{(unknown or ignored)[0][:60]!r} is not. Use human gene symbols, Entrez IDs or "
             "Ensembl IDs, not probes or row numbers. If another column has them, name it with "
-            "--gene-column."
+            "--gene-column. If the genes are right, check --hgnc-file."
         )
     first_labels = [labels[0] for labels in measured.values()]
     # A table of genes holds a few miRNAs too.

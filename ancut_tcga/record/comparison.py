@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ..cluster.stability import adjusted_rand_of_counts
 from ..describe.matching import Grouping, Match, match_clusters, score_agreement, shared_genes
 from ..numeric.multiple_testing import FDR_LEVEL
 from .derived import DerivedManifest, Origin
@@ -91,11 +92,7 @@ class ComparisonRecord:
     def agreement(self) -> float:
         """The adjusted Rand index over the genes that both clustered; NaN if it says nothing."""
         shared = self.overlap.pivot(index="cluster_a", columns="cluster_b", values="shared")
-        if (total := _pairs(shared.sum().sum())) == 0:
-            return np.nan
-        in_a, in_b = _pairs(shared.sum(axis=1)), _pairs(shared.sum(axis=0))
-        chance, best = in_a * in_b / total, (in_a + in_b) / 2
-        return (_pairs(shared) - chance) / (best - chance) if best > chance else np.nan
+        return adjusted_rand_of_counts(shared.to_numpy())
 
     @property
     def shared_samples(self) -> int:
@@ -120,9 +117,3 @@ def write_comparison_tables(comparison: ComparisonRecord, folder: Path) -> None:
 def _enriched(record: Record) -> pd.DataFrame:
     table = record.enrichment[record.enrichment.fdr < FDR_LEVEL].sort_values("fdr", kind="stable")
     return table.drop_duplicates("go_id").set_index("go_id")[["term", "fdr"]]
-
-
-def _pairs(counts: pd.DataFrame | pd.Series | int) -> float:
-    """Within groups of these sizes. scikit-learn takes a second to import for this one sum."""
-    sizes = np.asarray(counts, dtype=float)
-    return float((sizes * (sizes - 1) / 2).sum())

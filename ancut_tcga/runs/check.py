@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..cohort.preparation import prepare_cohort
+from ..cohort.traits import read_traits
 from ..record.reading import count_cohort, describe_reading
 from ..report.account import Account
 from ..settings import Settings
@@ -15,6 +16,7 @@ def check_inputs(settings: Settings, offline: bool) -> str:
     settings, sites = settings.anchored(Path.cwd()).resolved(), Sites.from_environment(offline)
     run = Stages(sites.cache)
     prepared = prepare_cohort(settings, download(settings, sites, run), run)
+    read_traits(prepared.clinical, prepared.cohort, settings)
     account = Account(
         describe_reading(prepared),
         prepared.pairing,

@@ -74,7 +74,10 @@ def fetch_sources(settings: Settings, sites: Sites, objects: InMemory | None = N
     regulators = {name: [own(name, files[name])] if files[name] else [] for name in files}
     if not settings.cohort and not all(files.values()):
         name = next(name for name in files if not files[name])
-        raise InputError(f"Without a cohort, each regulator needs a file: --regulator {name}=FILE.")
+        raise InputError(
+            f"Without a cohort, each regulator needs a file: --regulator {name}=FILE. "
+            "If you have only expression, pass --regulator none."
+        )
     if not settings.cohort and settings.needs_survival and not clinical:
         raise InputError("The Cox screen needs --clinical FILE. Or use --screen variance.")
     placing = own("gene positions", settings.gene_positions) if settings.gene_positions else None

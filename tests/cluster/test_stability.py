@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga.cluster import stability
 from ancut_tcga.cluster.method import Method, cluster_genes
 from ancut_tcga.cluster.regulation import fit_regulation
+from ancut_tcga.cluster.stability import adjusted_rand
 from ancut_tcga.numeric.resampling import draw_halves
 from support import planted
 
@@ -31,3 +33,11 @@ def test_agreement_by_hand():
     found = stability.agreement(labels, [1 - labels, np.array([0, 0, 1, 1, 1, 1])])
     assert found.genes.tolist() == [1, 1, 0.5, 1, 1, 1]
     assert found.clusters == pytest.approx([(1 + 2 / 3) / 2, (1 + 3 / 4) / 2])
+
+
+def test_adjusted_rand_equals_scikit_learns():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        genes = rng.integers(1, 40)
+        a, b = (rng.integers(rng.integers(1, 7), size=genes) for _ in range(2))
+        assert adjusted_rand(a, b) == pytest.approx(adjusted_rand_score(a, b))

@@ -28,7 +28,7 @@ def by_gene(arms, rng, noise=0.03):
 def regions(values, score, kind="copy number", removed=None, locations=LOCATIONS):
     scores = np.asarray(score)[:, None]
     assays = searchable({"a": values}, {"a": kind}, locations)
-    return associated_regions(assays, {"a": kind}, scores, removed)
+    return associated_regions(assays, {"a": kind}, scores, None if removed is None else [removed])
 
 
 def purity_of(score):
@@ -137,3 +137,14 @@ def test_typical_height_is_the_weighted_median():
         for row in heights
     ]
     np.testing.assert_allclose(typical_heights(heights, selections), expected)
+
+
+def test_a_region_and_a_score_that_only_share_an_outcome_are_not_linked():
+    rng = np.random.default_rng(0)
+    arms, score = alterations(rng), rng.standard_normal(SAMPLES)
+    outcome = score + arms["1p"] / arms["1p"].std() + 0.7 * rng.standard_normal(SAMPLES)
+    direction, nothing = outcome.to_numpy()[:, None], np.empty((SAMPLES, 0))
+    kinds = {"a": "copy number"}
+    assays = searchable({"a": by_gene(arms, rng)}, kinds, LOCATIONS)
+    assert len(associated_regions(assays, kinds, score[:, None], [direction])) == 1
+    assert associated_regions(assays, kinds, score[:, None], [nothing, direction]).empty

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ancut_tcga import Result, analyze
-from support import QUICK, command, small_archive, tables_in
+from support import QUICK, QUICK_FLAGS, command, small_archive, tables_in
 
 pytestmark = pytest.mark.slow
 
@@ -76,3 +76,26 @@ def test_simulation_flow_behind_a_proxy(site, monkeypatch):
     assert {path.name for path in Path("sim").iterdir()} == {
         f"simulation.{x}" for x in ("tsv", "png", "pdf")
     }
+
+
+def test_a_batch_with_nothing_to_do_starts_no_server_unless_a_site_is_down(site, monkeypatch):
+    monkeypatch.setenv("PREFECT_HOME", str(home := Path("prefect").absolute()))
+    batch = ["batch", "SKCM", "UVM", *QUICK_FLAGS]
+    command(*batch, "--no-prefect")
+    assert command(*batch).stdout.count("kept the earlier result") == 2
+    assert not (home / "prefect.db").exists()
+    site.stop()
+    assert "a site is down" in command(*batch).stdout
+    assert (home / "prefect.db").exists()
+
+
+def test_check_refuses_a_trait_that_the_run_would_refuse():
+    assert "NOPE" in command("check", "demo", "--traits", "NOPE", status=2).stderr
+
+
+def test_reading_a_result_loads_neither_the_statistics_nor_the_drawing():
+    script = (
+        "import sys, ancut_tcga.runs.batch, ancut_tcga.result\n"
+        "print({'matplotlib', 'scipy.stats', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
