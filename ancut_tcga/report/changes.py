@@ -127,4 +127,4 @@ def _gained_and_lost(table: pd.DataFrame) -> str:
 def _some(items: Iterable[str]) -> str:
     names = list(items)
     more = ", ..." if len(names) > _SHOWN else ""
-    return f"{len(names)} ({', '.join(names[:_SHOWN])}{more})" if names else "none"
+    return f"{len(names):,} ({', '.join(names[:_SHOWN])}{more})" if names else "none"

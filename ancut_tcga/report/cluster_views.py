@@ -39,7 +39,8 @@ class ClusterView:
     terms: list[Terms]
     traits: Rows  # at FDR < 0.05, the surest first
     regions: Rows
-    drivers: list[Candidates]
+    drivers: list[Candidates]  # the leading regions
+    candidates: int  # in all regions
 
 
 def cluster_views(record: Record, terms: pd.DataFrame, drivers: pd.DataFrame) -> list[ClusterView]:
@@ -62,6 +63,7 @@ def cluster_views(record: Record, terms: pd.DataFrame, drivers: pd.DataFrame) ->
             traits=traits[row.cluster],
             regions=regions[row.cluster][:_REGIONS],
             drivers=_by_region(candidates[row.cluster]),
+            candidates=len(candidates[row.cluster]),
         )
         for row in record.tables["cluster_summary"].itertuples()
     ]

@@ -24,7 +24,7 @@ def earlier_method_cautions(manifest: Manifest) -> list[str]:
         return []
     return [
         "An earlier version of the method made this result. It could find stable clusters in "
-        "noise, and take purity for regulators. `ancut-tcga rerun` gives today's answer."
+        "noise, and take purity for regulators. The rerun command gives today's answer."
     ]
 
 

@@ -141,7 +141,7 @@ def _regulators(record: Record) -> Iterator[str]:
             f"The regulators ({listed(map(assay_name, names))}) predict "
             f"{percent(model.mean_r2)} of these genes' variance in held-out patients."
         )
-    if len(costs := record.manifest.counts.patients_lost_to_regulator) > 1 or any(costs.values()):
+    if any((costs := record.manifest.counts.patients_lost_to_regulator).values()):
         each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
         yield f"Samples left out for lack of a regulator: {listed(each)}."
 
@@ -159,7 +159,10 @@ def _drivers(record: Record) -> Iterator[str]:
     leading = best.sort_values("p", kind="stable")[:_LEADS_SHOWN].sort_values("cluster")
     if len(leading):
         each = (f"{x.gene} ({x.location}) for cluster {x.cluster}" for x in leading.itertuples())
-        yield f"Leading candidate drivers: {listed(each)}. drivers.tsv has their neighbours."
+        yield (
+            f"Leading candidate drivers, at FDR < {FDR_LEVEL}: {listed(each)}. "
+            "drivers.tsv has their neighbours."
+        )
 
 
 def _cluster_lines(record: Record) -> Iterator[str]:

@@ -83,7 +83,9 @@ def _bar(name: str, trait: pd.DataFrame) -> Bar:
         pixels = np.outer(1 - place, rgba(_LEAST)) + np.outer(place, rgba(_MOST))
         key = [(_LEAST, values[ranks.idxmin()]), (_MOST, values[ranks.idxmax()])]
     else:
-        levels = values[values != ""].value_counts().index
+        levels = values[values != ""].value_counts().index.tolist()
+        # By name, so that a category has the same colour in every cohort.
+        levels[: len(_CATEGORIES)] = sorted(levels[: len(_CATEGORIES)])
         shades = dict(zip(levels, _CATEGORIES, strict=False))
         ranks = values.map({level: rank for rank, level in enumerate(levels)})
         pixels = np.array([rgba(shades.get(value, _OTHER)) for value in values])

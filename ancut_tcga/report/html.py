@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from .colours import colour
+from .plain_names import plain
 from .public_pages import gene_page, term_page
 from .words import assay_name, counted, percent, rounded_down
 
@@ -34,6 +35,12 @@ def number(value: float | None, spec: str = ".2f") -> str:
     )
 
 
+def typeset(text: str) -> str:
+    """Sentences are written for a terminal too, so they come with plain signs and spaces."""
+    text = text.replace("p <= ", "p \N{LESS-THAN OR EQUAL TO}\N{NO-BREAK SPACE}")
+    return text.replace("r = ", "r\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
 def _inline(*names: str) -> Markup:
     """The page's own styles or scripts, which are no templates."""
     folder = Path(__file__).with_name("templates")
@@ -51,7 +58,13 @@ def _environment() -> Environment:
         optimized=False,  # each template is used once, so compiling it is most of its cost
     )
     environment.filters.update(
-        number=number, percent=percent, counted=counted, rounded_down=rounded_down, assay=assay_name
+        number=number,
+        percent=percent,
+        counted=counted,
+        rounded_down=rounded_down,
+        assay=assay_name,
+        plain=plain,
+        typeset=typeset,
     )
     environment.globals.update(
         colour=colour, inline=_inline, gene_page=gene_page, term_page=term_page

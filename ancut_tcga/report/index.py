@@ -1,5 +1,6 @@
 """index.html of a batch: each cohort's report or failure, and the cohorts side by side."""
 
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..describe import preservation
-from ..describe.programmes import find_programmes
+from ..describe.programmes import Programme, find_programmes
 from ..formats.source import Provenance
 from ..record.record import Record
 from ..record.tsv import write_tsv
@@ -41,6 +42,7 @@ def write_index(
         clusters=clusters,
         programmes=programmes,
         others=[key for key in clusters if key not in grouped],
+        shared=_shared_genes(programmes, results),
         cells=_cells(preserved, clusters),
         rules=preservation,
         failures=failures,
@@ -63,6 +65,22 @@ def _cohort(name: str, result: Record, is_earlier: bool) -> dict[str, Any]:
         "clusters": result.tables["cluster_summary"].to_dict("records"),
         "cautions": cautions(result),
     }
+
+
+def _shared_genes(
+    programmes: list[Programme], results: dict[str, Record]
+) -> dict[tuple[str, int], int]:
+    """By cohort and cluster: how many of its genes another cluster of its programme has."""
+    members = {
+        (name, cluster): genes.tolist()
+        for name, result in results.items()
+        for cluster, genes in result.clusters.groupby("cluster").gene
+    }
+    shared: dict[tuple[str, int], int] = {}
+    for programme in programmes:
+        counts = Counter(gene for key in programme.clusters for gene in members[key])
+        shared |= {key: sum(counts[x] > 1 for x in members[key]) for key in programme.clusters}
+    return shared
 
 
 def _cells(

@@ -7,6 +7,9 @@ from typing import Any
 import pandas as pd
 
 from ..record.record import Record
+from .plain_names import plain
+from .trait_words import unit_words
+from .words import assay_name
 
 # A column's heading, and which of the kinds of cell in scripts/cells.js draws it.
 _COLUMNS = {
@@ -29,8 +32,8 @@ _COLUMNS = {
     "trait": ("Trait", "text"),
     "level": ("Level", "text"),
     "effect": ("Effect", "decimal"),
-    "low": ("From", "decimal"),
-    "high": ("To", "decimal"),
+    "low": ("95% from", "decimal"),
+    "high": ("95% to", "decimal"),
     "unit": ("Unit", "prose"),
     "samples": ("Patients", "text"),
     "region": ("Region", "text"),
@@ -42,10 +45,12 @@ _COLUMNS = {
     "r_expression": ("r, expression", "decimal"),
     "r_cis": ("r, between them", "decimal"),
 }
+# These are shown in plain words, and downloaded as the result's files have them.
+_WORDS = {"trait": plain, "level": plain, "unit": unit_words, "assay": assay_name}
 _SHOWN = {
     "gene": "gene cluster core membership stability selection_frequency coef fdr r2 location",
-    "term": "term cluster collection fdr fold_enrichment overlap term_size genes",
-    "trait": "trait cluster level effect low high fdr samples unit",
+    "term": "term cluster fdr fold_enrichment overlap term_size collection genes",
+    "trait": "trait cluster level effect fdr low high samples unit",
     "regulator": "region cluster assay r fdr size features",
     "driver": "gene cluster region r_copy_number r_expression r_cis fdr",
 }
@@ -58,7 +63,12 @@ class Listing:
     kinds: list[str]
 
     def data(self) -> dict[str, Any]:
-        return {"kinds": self.kinds, "columns": by_column(self.rows)}
+        words = {
+            name: {value: in_words(value) for value in self.rows[name].dropna().unique()}
+            for name, in_words in _WORDS.items()
+            if name in self.rows
+        }
+        return {"kinds": self.kinds, "columns": by_column(self.rows), "words": words}
 
 
 def listings(record: Record, terms: pd.DataFrame, drivers: pd.DataFrame) -> dict[str, Listing]:

@@ -28,8 +28,8 @@ def page_data(
     return {
         "cohort": record.manifest.cohort,
         "clusters": {
-            number: {"name": name, "colour": colour(number)}
-            for number, name in zip(clusters.cluster, clusters.name, strict=True)
+            x.cluster: {"name": x.name, "colour": colour(x.cluster), "verdict": x.verdict}
+            for x in clusters.itertuples()
         },
         "listings": {name: listing.data() for name, listing in listings.items()},
         "genes": by_column(genes.assign(reason=codes)),

@@ -78,9 +78,9 @@ def about_carriers(name: str, carriers: CarrierAccount) -> str:
 def carrier_doubts(carriers: CarrierAccount) -> Iterator[str]:
     if genes := [f"{gene} (r = {r:.2f})" for gene, r in carriers.with_own_copy_number.items()]:
         yield (
-            f"The carriers of {_first(genes, _GENES_SHOWN)} also differ in that gene's copy "
-            "number. Each assay is tested on its own, so a cluster that goes with both the gene "
-            "and its region is one finding, not two."
+            f"Mutations go with copy number. The carriers of {_first(genes, _GENES_SHOWN)} also "
+            "differ in that gene's copy number. Each assay is tested on its own, so a cluster that "
+            "goes with both the gene and its region is one finding, not two."
         )
 
 

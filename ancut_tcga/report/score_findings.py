@@ -149,7 +149,7 @@ def _cluster_line(row: dict[str, Any]) -> str:
     if row["verdict"] != UNTESTED:
         line += f"; {row['verdict']} (r {row['mean_r']:z.2f}, random genes {row['random_r']:z.2f})"
     if not np.isnan(row["p"]):
-        line += f"; hazard ratio {hazard_words(row)}, p = {row['p']:.2g}"
+        line += f"; hazard ratio {hazard_words(row)}, p = {row['p']:.2g}, FDR {row['fdr']:.2g}"
     return line
 
 

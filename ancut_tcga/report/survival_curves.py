@@ -25,7 +25,7 @@ class Group:
 
 def margin_below(groups: int) -> float:
     """The inches that the time axis and the numbers at risk need under the plot area."""
-    return (_TABLE_TOP + _ROW * (groups + 1) + 4) / _POINTS_PER_INCH
+    return (_TABLE_TOP + _ROW * (groups + 1) + 10) / _POINTS_PER_INCH
 
 
 def draw_curves(axes: Axes, groups: Sequence[Group], unit: str, endpoint: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Rows of traits.tsv in words. Each function takes one row, as `itertuples` gives it."""
+"""Rows of traits.tsv in words. A row is as `itertuples` gives it."""
 
 from typing import Any
 
@@ -12,7 +12,12 @@ def trait_label(row: Any) -> str:
     name = capitalized(plain(row.trait))
     if row.kind != "category":
         return name
-    return f"{name}: {plain(row.level)} against {plain(row.unit.removeprefix('against '))}"
+    return f"{name}: {plain(row.level)} {unit_words(row.unit)}"
+
+
+def unit_words(unit: str) -> str:
+    other_level = unit.removeprefix("against ")
+    return unit if other_level == unit else f"against {plain(other_level)}"
 
 
 def trait_phrase(row: Any) -> str:

@@ -35,6 +35,11 @@ def visit(page, file):
     page.set_viewport_size({"width": 1280, "height": 900})
 
 
+def as_printed(page):
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+
+
 def column(page, table, number):
     return page.locator(f"#{table} tbody tr > :nth-child({number})").all_inner_texts()
 
@@ -50,7 +55,10 @@ def test_score_page_shows_the_tables_numbers(marked, page):
         scale, dot = row.bounding_box(), row.locator(".estimate").bounding_box()
         assert (dot["x"] + dot["width"] / 2 < scale["x"] + scale["width"] / 2) == (ratio < 1)
     assert page.locator("figure img").evaluate_all("x => x.map(y => y.naturalWidth > 0)") == [1] * 3
-    assert len(list(folder.glob("figures/*.pdf"))) == 3
+    assert column(page, "survival", 6) == [f"{x:.2g}" for x in table.fdr]
+    links = [x.get_attribute("href") for x in page.locator(".files a").all()]
+    assert len(links) == 6
+    assert {folder / x for x in links} == set(folder.glob("figures/*"))
 
 
 def test_compare_page_shows_what_moved(result, marked, page):
@@ -61,6 +69,8 @@ def test_compare_page_shows_what_moved(result, marked, page):
     assert column(page, "matches", 5) == ["26", "30", "30"]
     assert column(page, "overlap", 3) == ["4", "30", ""]
     assert column(page, "moved", 1) == sorted(genes.gene[:4])
+    as_printed(page)
+    assert page.locator("#moved tbody tr:visible").count() == 4
 
 
 def index_of(result, codes, **second_cohort):
@@ -99,6 +109,21 @@ def test_index_shades_by_certainty_and_states_chance(marked, page):
     assert sure > 2 * unsure > partial == 0
     assert "7 genes, chance 0.06" in cells[2].inner_text()
     assert page.inner_text("#chance") == "0.06 to 0.06"
+
+
+def test_index_counts_shared_genes_and_prints_the_cautions(marked, page):
+    genes = marked.clusters.copy()
+    genes.loc[:3, "gene"] += "-other"
+    record = marked.record
+    manifest = record.manifest.model_copy(update={"simulated": True})
+    other = replace(record, manifest=manifest, tables=record.tables | {"clusters": genes})
+    nothing = pd.DataFrame(columns=["mean_r"])
+    visit(page, write_index(Path("batch"), {"A": record, MARKUP: other}, [], {}, nothing, []))
+    assert page.inner_text("#programme-1").count("30 genes, 26 shared") == 2
+    assert page.inner_text("#programme-2").count("30 genes, 30 shared") == 2
+    assert "They say nothing" not in page.inner_text("#cohort-table")
+    as_printed(page)
+    assert "They say nothing" in page.inner_text("#cohort-table")
 
 
 def test_index_links_both_ways_and_its_search_survives_going_back(result, marked, page):

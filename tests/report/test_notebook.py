@@ -29,7 +29,7 @@ def test_figures(demo_result):
     assert figure._repr_png_().startswith(b"\x89PNG")
     top_hub = np.sort(demo_result.expression[demo_result.genes(1)[0]])
     np.testing.assert_allclose(np.sort(figure.axes[0].images[0].get_array()[0]), top_hub)
-    with pytest.raises(InputError, match="Choose from relations, heatmap"):
+    with pytest.raises(InputError, match=r"Choose from .*heatmap"):
         demo_result.figure("heat")
     with pytest.raises(InputError, match="nothing to show"):
         Result.load(FROZEN / "format-1" / "result").figure("gap")

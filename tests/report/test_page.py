@@ -32,6 +32,16 @@ def test_hostile_names_stay_text_in_a_browser(page, demo_result):
         regulated=demo_result.regulated.rename(index=new, columns=new),
     )
     record.tables["cluster_summary"]["name"] = name
+    record.tables["regulators"][["assay", "region"]] = name
+    sets = demo_result.enrich({name: demo_result.genes(2)})
+    record.tables["gene_sets"] = sets.assign(collection=name, set_id=f"GO:{name}")
+    manifest = record.manifest
+    about = {
+        "cohort": name,
+        "study": manifest.study.model_copy(update={"title": name}),
+        "name_in_batch": name,
+    }
+    record = replace(record, manifest=manifest.model_copy(update=about))
     trouble = []
     page.on("pageerror", trouble.append)
     page.on("console", lambda message: trouble.append(message.text))
@@ -42,6 +52,11 @@ def test_hostile_names_stay_text_in_a_browser(page, demo_result):
         page.click(".table:has(#gene-table) .download")
     taken = pd.read_csv(download.value.path(), sep="\t")
     assert taken.gene[0] == f"'{new[gene]}"
+    assert page.title() == page.inner_text("h1") == f"{name} gene clusters"
+    page.select_option("#term-table-cluster", "2")
+    assert "<img src=x" in page.inner_text("#term-table")
+    page.locator(".heatmap .block").first.hover()
+    assert page.inner_text("#tip") == name
     for query in ("cluster 1", name, "(["):
         page.fill("#search", query)
         assert page.is_visible("#found-summary")
@@ -103,7 +118,7 @@ def test_cautions_come_first(tmp_path, k, caution):
         == ('class="badge' in html.partition('id="choice"')[0])
         == (k != "gap")
     )
-    assert Path("out/gap.tsv").exists() == (k == "gap")
+    assert Path("out/gap.tsv").exists() == ("Tibshirani, Walther" in html) == (k == "gap")
     assert "the cut was taken on expression alone" in html
     assert "plain NCut" not in html
     assert "ANCut" not in result.tables["comparison"].method.tolist()

@@ -1,11 +1,14 @@
 """The report's search box, in a browser."""
 
+from dataclasses import replace
+
 import pytest
 
 from ancut_tcga import Result, analyze
 from support import FROZEN
 
 pytestmark = pytest.mark.slow
+NO_MATCH = "No gene, cluster or enriched term matches."
 
 
 def search(page, query):
@@ -64,9 +67,35 @@ def test_places_phrases_and_clusters(page, demo_result, demo_folder):
         assert search(page, phrase)[1] == {}
         assert set(terms_found(page)) == set(enriched.term[enriched.term.str.contains(phrase)])
     assert enriched.term.str.contains("c cell").any()  # as in "mitotic cell cycle"
-    assert search(page, "c cell") == ("No gene or enriched term matches.", {})
-    search(page, enriched.go_id.iloc[0])
+    assert search(page, "c cell") == (NO_MATCH, {})
+    assert search(page, "5") == (NO_MATCH, {})
+    assert search(page, enriched.go_id.iloc[0])[1] == {}
     assert terms_found(page) == [enriched.term.iloc[0]]
+    assert search(page, "HALLMARK_NO_SUCH_SET") == (NO_MATCH, {})
+
+
+def test_a_symbol_finds_no_longer_word_and_an_id_is_not_called_unmeasured(page, demo_folder):
+    page.goto((demo_folder / "report.html").as_uri())
+    search(page, "mito")
+    assert terms_found(page)
+    search(page, "MITO")
+    assert terms_found(page) == []
+    for query in ("ENSG00000136997", "MYC, 4609"):
+        summary = search(page, query)[0]
+        assert "not looked up" in summary
+        assert "not measured" not in summary
+
+
+def test_a_gene_says_what_it_may_drive_and_whether_its_cluster_is_unstable(page, demo_result):
+    tables = demo_result.tables
+    unstable = {"cluster_summary": tables["cluster_summary"].assign(verdict="unstable")}
+    result = Result(replace(demo_result.record, tables=tables | unstable))
+    page.goto((result.save("out").absolute() / "report.html").as_uri())
+    best = tables["drivers"].iloc[0]
+    summary = search(page, best.gene)[0]
+    assert f"candidate driver of cluster {best.cluster} (FDR {best.fdr:.2g})" in summary
+    gene = next(x for x in result.genes(2) if x not in set(tables["drivers"].gene))
+    assert search(page, gene)[0] == f"{gene} is a core gene of the unstable cluster 2."
 
 
 def test_the_answer_fits_the_box_after_going_back(page, demo_folder):

@@ -3,6 +3,8 @@
 import math
 import re
 import shutil
+import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -60,6 +62,10 @@ def two_places(numbers):
     return [f"{number:z.2f}" for number in numbers]
 
 
+def two_digits(numbers):
+    return [f"{number:.2g}" for number in numbers]
+
+
 def test_tables_equal_the_files(report, demo_folder):
     files = {"gene": "clusters", "trait": "traits", "regulator": "regulators", "driver": "drivers"}
     for name, file in files.items():
@@ -77,7 +83,7 @@ def test_tables_equal_the_files(report, demo_folder):
     assert shown.Gene.tolist() == genes.gene.tolist()
     assert shown.Membership.tolist() == two_places(genes.membership)
     assert shown["Held-out R²"].tolist() == two_places(genes.r2)
-    assert shown["Cox FDR"].astype(float).tolist() == pytest.approx(genes.fdr.tolist(), rel=0.05)
+    assert shown["Cox FDR"].tolist() == two_digits(genes.fdr)
     assert report.locator("#gene-table [tabindex='0']").count() == 1
     for falling in (False, True):
         report.click("#gene-table th:has-text('Cox FDR')")
@@ -89,6 +95,55 @@ def test_tables_equal_the_files(report, demo_folder):
     assert sorted(zip(taken.id, taken.fdr, strict=True)) == sorted(
         zip(terms.go_id, terms.fdr, strict=True)
     )
+
+
+def test_tables_are_in_plain_words(report, demo_result):
+    assert demo_result.tables["regulators"].assay.eq("cna").all()
+    assert set(cells(report, "#regulator-table").Assay) == {"copy number"}
+    assert demo_result.tables["traits"].unit.str.endswith("MALE").any()
+    assert "MALE" not in report.inner_text("#trait-table")
+    assert "against " in report.inner_text("#trait-table")
+
+
+def test_each_finding_has_its_fdr_in_the_overview_and_its_view(page, demo_result):
+    tested = demo_result.tables["traits"]  # none is linked to the demo's clusters
+    tables = demo_result.tables | {"traits": tested.assign(fdr=tested.p / 1000)}
+    folder = Result(replace(demo_result.record, tables=tables)).save("out").absolute()
+    page.goto((folder / "report.html").as_uri())
+    overview, seen = cells(page, "#cluster-table"), set()
+    for cluster, row in enumerate(overview.to_dict("records"), start=1):
+        traits, drivers, regulators, terms = (
+            tables[name].query(f"cluster == {cluster} and fdr < 0.05")
+            for name in ("traits", "drivers", "regulators", "enrichment")
+        )
+        view = page.locator(f"#cluster-{cluster}")
+        if len(traits):
+            seen.add("traits")
+            fdr = f"FDR\xa0{traits.nsmallest(1, 'p').fdr.item():.2g}"
+            assert row["Leading trait"].endswith(fdr)
+            assert view.locator("p.trait").first.text_content().endswith(fdr)
+        if len(drivers):
+            seen.add("drivers")
+            best = drivers.iloc[0]
+            others = [f"+{len(drivers) - 1}"] * (len(drivers) > 1)
+            expected = [best.gene, *others, "FDR", f"{best.fdr:.2g}"]
+            assert row["Candidate drivers"].split() == expected
+            shown = cells(view, "table:has-text('the best first')").iloc[0]
+            assert shown.iloc[2:].tolist() == [f"{best.r_copy_number:.2f}", f"{best.fdr:.2g}"]
+        if len(regulators):
+            seen.add("regulators")
+            shown = cells(view, "table:has-text('Partial r')")
+            assert shown["Partial r"].tolist() == two_places(regulators.r[:5])
+            assert shown.FDR.tolist() == two_digits(regulators.fdr[:5])
+        if len(terms):
+            seen.add("terms")
+            shown = cells(view, ".panels table")
+            named = terms.set_index("term").loc[shown.Term]
+            assert shown.FDR.tolist() == two_digits(named.fdr)
+            assert shown.Genes.tolist() == [
+                f"{x.overlap}/{x.term_size}" for x in named.itertuples()
+            ]
+    assert seen == {"traits", "drivers", "regulators", "terms"}
 
 
 def test_the_overview_fits_a_screen_and_equals_the_record(report, demo_result):
@@ -208,11 +263,26 @@ def test_printing_gives_a_few_pages_with_whole_tables(report, demo_result):
     assert cells(report, "#gene-table").Gene.tolist() == demo_result.genes(4, core=False)
     assert report.locator(".view:visible").count() == demo_result.k
     assert not report.is_visible("#term-table")
+    assert "too many to print" in report.inner_text(".table:has(#term-table)")
+    assert "Filtered" in report.inner_text(".table:has(#gene-table)")
     for table in report.locator("table:visible").all():
         box = table.bounding_box()
         assert box["x"] + box["width"] <= A4_WIDTH + 1
     assert report.locator("button:visible:not(th *), select:visible, input:visible").count() == 0
     assert 4 < len(re.findall(rb"/Type /Page\b", report.pdf(format="A4"))) <= 13
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext on the PATH")
+def test_each_printed_page_of_a_table_has_its_headings(report, demo_result):
+    report.select_option("#gene-table-cluster", "1")
+    text = subprocess.check_output(
+        ["pdftotext", "-layout", "-", "-"], input=report.pdf(format="A4")
+    )
+    row = re.compile(r"^ *(\S+) +1 +(?:yes|no) ", re.MULTILINE)
+    pages = [page for page in text.decode().split("\f") if row.search(page)]
+    assert len(pages) > 1
+    assert all(re.search("Gene +Cluster +Core.*Location", page) for page in pages)
+    assert row.findall("\n".join(pages)) == demo_result.genes(1, core=False)
 
 
 def test_the_way_back_to_a_batch_is_shown_only_beside_it(page):

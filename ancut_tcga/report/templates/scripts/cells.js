@@ -5,6 +5,13 @@ function decimal(value) {
   return value.toFixed(2).replace("-0.00", "0.00");
 }
 
+// As Python's ".2g" writes it elsewhere on the page.
+function small(p) {
+  const rounded = Number(p.toPrecision(2));
+  if (!rounded || rounded >= 1e-4) return String(rounded);
+  return rounded.toExponential().replace(/-(\d)$/, "-0$1");
+}
+
 function clusterLink(number, ...after) {
   const { name, colour } = page.clusters[number];
   const chip = element("span", { class: "chip", style: `--c: ${colour}` }, number);
@@ -22,7 +29,7 @@ const CELLS = {
   prose: String,
   decimal,
   yesOrNo: (value) => (value ? "yes" : "no"),
-  small: (p) => (p > 0 && p < 1e-4 ? p.toExponential(1) : String(Number(p.toPrecision(2)))),
+  small,
   cluster: (number) => clusterLink(number),
   gene: (name) =>
     element("a", { class: "gene", href: page.genePages + encodeURIComponent(name) }, name),
@@ -36,19 +43,20 @@ const CELLS = {
 };
 
 // A listing's columns as rows, which a Table can load.
-function listing({ columns, kinds }) {
+function listing({ columns, kinds, words }) {
   const [names, lists] = [Object.keys(columns), Object.values(columns)];
   const rows = columns.cluster.map((cluster, at) => ({
     at,
     cluster,
     values: lists.map((x) => x[at]),
   }));
-  const drawCell = (row, kind, value) => {
+  const drawCell = (row, kind, at) => {
+    const value = words[names[at]]?.[row.values[at]] ?? row.values[at];
     const content = value === null ? "–" : CELLS[kind](value, (name) => columns[name][row.at]);
     return element("td", { class: { term: "wide", prose: "wide" }[kind] ?? "" }, content);
   };
   const drawRow = (row) =>
-    element("tr", {}, ...kinds.map((x, at) => drawCell(row, x, row.values[at])));
+    element("tr", {}, ...kinds.map((x, at) => drawCell(row, x, at)));
   return { columns: names, rows, drawRow };
 }
 

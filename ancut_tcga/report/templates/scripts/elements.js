@@ -11,7 +11,9 @@ function counted(count, noun) {
 }
 
 // Matches a phrase from the start of a word: "6q" is not in "16q", nor "T cell" in "fat cell".
-function phrasePattern(phrase) {
+// With `whole`, it must end a word too: MET is not in "metabolic".
+function phrasePattern(phrase, whole = false) {
   const literal = phrase.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![\\p{L}\\p{N}])${literal.replace(/[\s_-]+/g, "[\\s_-]+")}`, "iu");
+  const [words, letter] = [literal.replace(/[\s_-]+/g, "[\\s_-]+"), "[\\p{L}\\p{N}]"];
+  return new RegExp(`(?<!${letter})${words}${whole ? `(?!${letter})` : ""}`, "iu");
 }

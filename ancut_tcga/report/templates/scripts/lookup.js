@@ -41,9 +41,15 @@ function termsWhere(column, test) {
   return values ? listings.term.rows.filter((row) => test(values[row.at])) : [];
 }
 
+function isTermId(phrase) {
+  return Object.keys(page.termPages).some((start) => phrase.toUpperCase().startsWith(start));
+}
+
 function termsNamed(phrase) {
-  const pattern = phrasePattern(phrase);
-  return termsWhere(/^GO:|_/i.test(phrase) ? "id" : "term", (text) => pattern.test(text));
+  if (isTermId(phrase)) return termsWhere("id", (id) => id.toUpperCase() === phrase.toUpperCase());
+  const asSymbol = genesCalled(phrase).length > 0 || /^[A-Z\d-]+$/.test(phrase);
+  const pattern = phrasePattern(phrase, asSymbol);
+  return termsWhere("term", (term) => pattern.test(term));
 }
 
 function termsHolding(gene) {
@@ -70,15 +76,15 @@ function lookUpPhrase(phrase, alone) {
   const words = phrase.split(" ");
   if (!isSymbol(phrase)) {
     const cluster = phrase.match(/^(?:cluster ?)?(\d+)$/i)?.[1];
-    if (alone && cluster in page.clusters)
-      return { genes: clusterGenes(cluster).map((x) => geneNamed.get(x)) };
+    if (alone && cluster) return { genes: clusterGenes(cluster).map((x) => geneNamed.get(x)) };
     const located = genesAt(phrase);
     if (located) return { genes: located };
   }
   const terms = alone || !looksLikeGenes(words) ? termsNamed(phrase) : [];
   if (genesCalled(phrase).length) return { genes: genesCalled(phrase), terms };
-  if (/^GO:/i.test(phrase)) return { terms: termsNamed(phrase) };
-  const isProse = !looksLikeGenes(words) || (words.length > 1 && !words.every(isSymbol));
+  if (words.every(isTermId)) return { terms: words.flatMap(termsNamed) };
+  const isProse =
+    phrase.includes("_") || !looksLikeGenes(words) || (words.length > 1 && !words.every(isSymbol));
   if (terms.length && isProse) return { terms };
   if (words.length > 1 && !looksLikeGenes(words)) return {};
   return { genes: words.flatMap(genesOrUnknown), terms };
@@ -91,6 +97,12 @@ function lookUp(query) {
   const hits = [...new Map(answers.flatMap((x) => x.genes ?? []).map((x) => [x.gene, x])).values()];
   const holding = hits.length === 1 ? termsHolding(hits[0].gene) : [];
   return { hits, terms: [...new Set([...answers.flatMap((x) => x.terms ?? []), ...holding])] };
+}
+
+function driverRows(gene) {
+  const drivers = page.listings.driver?.columns;
+  const row = (at) => ({ cluster: drivers.cluster[at], fdr: drivers.fdr[at] });
+  return drivers?.gene.flatMap((name, at) => (name === gene ? [row(at)] : [])) ?? [];
 }
 
 function symbolsBeginning(start) {

@@ -5,8 +5,13 @@ const NOT_FOUND = page.hasEveryGene
   ? "not measured: no gene of the input has this name or alias"
   : "not measured, or not usable; this result keeps no aliases";
 
+// The page knows genes by name alone, so it cannot say whether an ID's gene was measured.
+function isId(name) {
+  return /^(ENS[GT]|N[MR]_)?[\d.]+$/i.test(name);
+}
+
 function standing({ gene, reason, unknown }) {
-  if (unknown) return NOT_FOUND;
+  if (unknown) return isId(gene) ? "not looked up: search by symbol, not by ID" : NOT_FOUND;
   if (reason) return `not clustered: ${reason}`;
   return coreGenes.has(gene) ? "core gene" : "in the cluster, not core";
 }
@@ -26,20 +31,26 @@ function drawGene({ hit }) {
 }
 
 function aboutOne(hit) {
-  if (hit.unknown) return `${hit.gene} was ${NOT_FOUND}.`;
+  if (hit.unknown) return `${hit.gene} was ${standing(hit)}.`;
   const name = hit.alias ? `${hit.alias} is an alias of ${hit.gene}, which` : hit.gene;
-  const cluster = `cluster ${hit.cluster}`;
+  const unstable = page.clusters[hit.cluster]?.verdict === "unstable";
+  const cluster = `${unstable ? "the unstable " : ""}cluster ${hit.cluster}`;
   if (!hit.reason)
     return `${name} is ${coreGenes.has(hit.gene) ? "a core gene of" : "in"} ${cluster}.`;
   const nearest = hit.cluster ? ` Its nearest is ${cluster} (r = ${decimal(hit.membership)}).` : "";
   return `${name} was not clustered: ${hit.reason}.${nearest}`;
 }
 
+function aboutDriving({ gene }) {
+  const rows = driverRows(gene).map((x) => `cluster ${x.cluster} (FDR ${small(x.fdr)})`);
+  return rows.length ? ` It is a candidate driver of ${rows.join(", ")}.` : "";
+}
+
 function aboutMany(hits) {
   const counts = new Map();
   for (const hit of hits) {
     let group = hit.reason ? "not clustered" : `in cluster ${hit.cluster}`;
-    if (hit.unknown) group = "not measured";
+    if (hit.unknown) group = isId(hit.gene) ? "not looked up" : "not measured";
     counts.set(group, (counts.get(group) ?? 0) + 1);
   }
   const groups = [...counts]
@@ -84,8 +95,8 @@ function answer() {
   const only = hits.length === 1 ? hits[0] : null;
   let summary = terms.length
     ? `This is in the name of ${counted(terms.length, "enriched term")}.`
-    : "No gene or enriched term matches.";
-  if (hits.length) summary = only ? aboutOne(only) : aboutMany(hits);
+    : "No gene, cluster or enriched term matches.";
+  if (hits.length) summary = only ? aboutOne(only) + aboutDriving(only) : aboutMany(hits);
   document.getElementById("found-summary").textContent = summary;
   showGenes(hits);
   showSimilar(only?.unknown ? symbolsBeginning(only.gene) : []);

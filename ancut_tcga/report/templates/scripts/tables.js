@@ -1,3 +1,5 @@
+const MOST_PRINTED = 40; // rows of a long table, unless it is filtered
+
 // Sorts, filters, pages and downloads a table of parts.html.
 class Table {
   constructor(box) {
@@ -50,12 +52,11 @@ class Table {
   filter(limit = Number(this.box.dataset.rows) || Infinity) {
     const cluster = this.cluster.value;
     const phrases = (this.search?.value ?? "").split(/[,;]/).filter((x) => x.trim());
-    const patterns = phrases.map(phrasePattern);
+    const patterns = phrases.map((x) => phrasePattern(x));
     const hasPhrase = (row) => patterns.some((x) => x.test(row.values.join(" | ")));
     this.matching = this.rows.filter(
       (row) => (!cluster || String(row.cluster) === cluster) && (!phrases.length || hasPhrase(row)),
     );
-    this.box.classList.toggle("filtered", this.matching.length < this.rows.length);
     this.draw(limit);
   }
 
@@ -87,7 +88,14 @@ class Table {
   }
 
   drawForPaper() {
-    if (!this.box.matches(".long:not(.filtered)")) this.fill(this.matching);
+    const [shown, all] = [this.matching.length, counted(this.rows.length, "row")];
+    const filtered = shown < this.rows.length;
+    const leftOut = !filtered && shown > MOST_PRINTED && this.box.matches(".long");
+    let note = filtered ? `Filtered: ${shown} of ${all}.` : "";
+    if (leftOut) note = `The table's ${all} are too many to print.`;
+    this.box.querySelector(".on-paper").textContent = note;
+    this.box.classList.toggle("unprinted", leftOut);
+    if (!leftOut) this.fill(this.matching);
   }
 
   fill(rows) {
