@@ -9,6 +9,7 @@ from ..cluster.stability import STABLE_FROM
 from ..cohort.survival_headings import Heading, unit_of
 from ..numeric.multiple_testing import FDR_LEVEL
 from ..record.record import Record
+from .cautions import SURVIVAL_LEVEL
 from .colours import GREY, INK, colour
 from .plain_names import plain_reason
 from .style import (
@@ -132,5 +133,7 @@ def survival_curves(record: Record) -> Picture | None:
     draw_curves(axes, curves, unit or "", endpoint)
     p = permutation_p(m.model.survival_p, record.settings.permutations)
     title = f"Permutation {p}".replace("<=", "\N{LESS-THAN OR EQUAL TO}")
+    if m.model.survival_p > SURVIVAL_LEVEL:  # the curves may lie far apart all the same
+        title += ": no evidence of prediction"
     figure.legend(loc="upper center", ncols=2, handlelength=2.2, title=title, borderpad=0)
     return figure

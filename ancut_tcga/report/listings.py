@@ -51,7 +51,7 @@ _SHOWN = {
     "gene": "gene cluster core membership stability selection_frequency coef fdr r2 location",
     "term": "term cluster fdr fold_enrichment overlap term_size collection genes",
     "trait": "trait cluster level effect fdr low high samples unit",
-    "regulator": "region cluster assay r fdr size features",
+    "regulator": "region cluster r fdr assay size features",
     "driver": "gene cluster region r_copy_number r_expression r_cis fdr",
 }
 

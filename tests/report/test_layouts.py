@@ -150,6 +150,8 @@ def test_the_survival_figure_is_in_plain_words(demo_result):
     for result in (demo_result, Result.load(FROZEN / "format-1" / "result")):
         words = words_in(result.figure("survival"))
         assert {"Time in months", "Number at risk", "Share alive"} <= set(words)
+        failed = result.record.manifest.model.survival_p > 0.05
+        assert any("no evidence" in text for text in words) == failed == (result is not demo_result)
 
 
 @pytest.mark.slow

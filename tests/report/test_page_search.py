@@ -32,6 +32,7 @@ def test_any_gene_is_answered_from_the_table(page, demo_result, demo_folder):
     assert list(rows) == ["ABCB1"]
     assert summary.startswith("mdr1 is an alias of ABCB1")
     assert f"cluster {genes.cluster.ABCB1}." in summary
+    assert "No gene of the input has the symbol mdr1" in summary
 
     for code in ("screened_out", "no_go"):
         gene = next(genes[genes.code == code].itertuples())

@@ -46,6 +46,14 @@ function aboutDriving({ gene }) {
   return rows.length ? ` It is a candidate driver of ${rows.join(", ")}.` : "";
 }
 
+// AR is an alias of FDXR, but whoever types it may mean a gene that was not measured.
+function aboutAliases(hits) {
+  const names = [...new Set(hits.map((x) => x.alias).filter(Boolean))];
+  if (!names.length) return "";
+  const some = names.slice(0, 8).join(", ") + (names.length > 8 ? ", …" : "");
+  return ` No gene of the input has the symbol ${some}, so check that the alias is the one you mean.`;
+}
+
 function aboutMany(hits) {
   const counts = new Map();
   for (const hit of hits) {
@@ -97,7 +105,7 @@ function answer() {
     ? `This is in the name of ${counted(terms.length, "enriched term")}.`
     : "No gene, cluster or enriched term matches.";
   if (hits.length) summary = only ? aboutOne(only) + aboutDriving(only) : aboutMany(hits);
-  document.getElementById("found-summary").textContent = summary;
+  document.getElementById("found-summary").textContent = summary + aboutAliases(hits);
   showGenes(hits);
   showSimilar(only?.unknown ? symbolsBeginning(only.gene) : []);
   showTerms(
