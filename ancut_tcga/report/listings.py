@@ -52,7 +52,7 @@ _SHOWN = {
     "term": "term cluster fdr fold_enrichment overlap term_size collection genes",
     "trait": "trait cluster level effect fdr low high samples unit",
     "regulator": "region cluster r fdr assay size features",
-    "driver": "gene cluster region r_copy_number r_expression r_cis fdr",
+    "driver": "gene cluster fdr region r_copy_number r_expression r_cis",
 }
 
 
