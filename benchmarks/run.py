@@ -1,7 +1,6 @@
 """Run the benchmarks: python benchmarks/run.py [PART ...]
 
-The parts are controls, findings, other_patients, mutations, transcriptome, speed, clusters, scale,
-growth and interfaces.
+docs/benchmarks.md names the parts.
 ANCUT_TCGA_TEST_DATA names the folder of real data; docs/benchmarks.md says what else is needed.
 """
 
@@ -21,12 +20,14 @@ PARTS = (
     "scale",
     "growth",
     "interfaces",
+    "page",
+    "at_the_limits",
 )
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or PARTS
     if not set(chosen) <= set(PARTS):
-        sys.exit(__doc__)
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
     with workspace() as data:
         for part in chosen:
             print(f"\n## {part}", flush=True)

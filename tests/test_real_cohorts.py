@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import InputError, analyze
-from ancut_tcga.report.methods import methods_paragraph
+from ancut_tcga.report.methods import methods_paragraphs
 
 pytestmark = [pytest.mark.usefixtures("mirror"), pytest.mark.slow]
 BRIEF = {"subsamples": 0, "permutations": 0}
@@ -31,7 +31,7 @@ def test_skcm(real_data):
     assert result.enrichment.query("go_id == 'GO:0002376'").fdr.min() < 1e-6
     assert result.summary().count("Note:") == 1
     assert "218 of 480 tumours are left out" in result.summary()
-    assert "All of the samples were metastases" in methods_paragraph(result.record)
+    assert "All of the samples were metastases" in " ".join(methods_paragraphs(result.record))
 
     names = pd.read_csv(real_data / "mirror/hgnc/hgnc_complete_set.txt", sep="\t")
     published = pd.read_csv(real_data / "reference/oncolnc_skcm_cox.tsv", sep="\t").merge(names)

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from ancut_tcga import Result, analyze
-from ancut_tcga.report.methods import methods_paragraph
+from ancut_tcga.report.methods import methods_paragraphs
 from ancut_tcga.sources.demo import PROGRAMMES, planted_programmes
 from support import own_files, small_cohort
 
@@ -30,8 +30,8 @@ def test_every_gene_is_clustered_without_survival(tmp_path):
     assert set(summary.name_go_id) >= {programme.go_id for programme in PROGRAMMES[:2]}
     assert (summary.coherence > 0.5).all() and set(summary.verdict) == {"stable"}
     assert f"k{result.k}" in result.tables["levels"]
-    assert "own copy number was regressed out" in methods_paragraph(result.record)
-    assert "GAP" not in methods_paragraph(result.record)
+    assert "own copy number was regressed out" in " ".join(methods_paragraphs(result.record))
+    assert "GAP" not in " ".join(methods_paragraphs(result.record))
     assert len(whole(tmp_path, gene_filter="go", k=4).clusters) < len(result.clusters)
 
 

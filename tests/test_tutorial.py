@@ -47,6 +47,8 @@ def test_the_tutorial_runs_and_shows_what_it_says():
     assert "IFIT2" in demo.genes(3) and "ISG-54" in genes.aliases["IFIT2"].split(", ")
     assert genes.code["ABCB4"] == "screened_out"
 
+    assert "Cluster 5 is without core genes" in Result.load("results/mine").summary()
+
     validation = pd.read_csv("results/validation/validation.tsv", sep="\t", index_col="cluster")
     assert validation.verdict.tolist() == ["preserved"] * 4 + ["not preserved"]
     assert validation.hazard_ratio[3] == pytest.approx(0.65, abs=0.03)

@@ -54,8 +54,12 @@ def account_for_genes(
     known = prepared.names.table.drop_duplicates("symbol").set_index("symbol").reindex(genes)
     known = known.fillna("")
     table["location"] = known.location
-    other_names = (known.prev_symbol + "|" + known.alias_symbol).str.strip("|")
-    table["aliases"] = other_names.str.replace("|", ", ")
+    # A current symbol means its own gene, even where that gene was not measured.
+    not_aliases = {"", *prepared.names.table.symbol}
+    table["aliases"] = [
+        ", ".join(name for name in names.split("|") if name not in not_aliases)
+        for names in (known.prev_symbol + "|" + known.alias_symbol).tolist()
+    ]
     return table.reset_index()
 
 

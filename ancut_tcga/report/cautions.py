@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from ..cluster.association import PERMUTATIONS
 from ..cluster.graph import MIN_CLUSTER_SIZE
 from ..cluster.stability import STABLE_FROM
@@ -105,14 +107,26 @@ def _about_clusters(record: Record) -> Iterator[str]:
     if model.gap_still_rising and (record.k + 1) * MIN_CLUSTER_SIZE <= len(record.clusters):
         yield f"K = {record.k} is the largest that was tried, so a higher --max-k may give more."
     if len(unstable := clusters.cluster[clusters.verdict == "unstable"]):
-        subject = (
-            f"Clusters {listed(unstable)} are"
-            if len(unstable) > 1
-            else f"Cluster {listed(unstable)} is"
+        yield (
+            f"{_these_are(unstable, record.k)} unstable: random halves of the patients group the "
+            "genes otherwise."
         )
-        if len(unstable) > _CLUSTERS_LISTED:
-            subject = f"{len(unstable)} of the {record.k} clusters are"
-        yield f"{subject} unstable: random halves of the patients group the genes otherwise."
+    coreless = clusters.cluster[(clusters.core_genes == 0) & (clusters.verdict != "unstable")]
+    if record.k > 1 and len(coreless):
+        yield (
+            f"{_these_are(coreless, record.k)} without core genes. Such a cluster may only hold "
+            "what the others leave over, so do not read it as a programme."
+        )
+
+
+def _these_are(clusters: pd.Series, k: int) -> str:
+    if len(clusters) > _CLUSTERS_LISTED:
+        return f"{len(clusters)} of the {k} clusters are"
+    return (
+        f"Clusters {listed(clusters)} are"
+        if len(clusters) > 1
+        else f"Cluster {listed(clusters)} is"
+    )
 
 
 def _about_survival(record: Record) -> Iterator[str]:

@@ -44,9 +44,9 @@ _EXPLORED = (
         overview_figures.traits,
         "Clusters by traits",
         "The change in a cluster's score, in standard deviations (SD): per SD of a number, per "
-        "step of a stage, or between two categories. HR is the hazard ratio per SD of the score. "
-        "Only results at FDR < 0.05 are shaded, red for a rise and blue for a fall, and deeper "
-        "where the FDR is smaller.",
+        "step of a stage, or between two categories. Survival, if it was tested, has a hazard "
+        "ratio (HR) per SD of the score. Only results at FDR < 0.05 are shaded, red for a rise and "
+        "blue for a fall, and deeper where the FDR is smaller.",
     ),
     Plot(
         "hubs",
@@ -102,7 +102,7 @@ FURTHER = (
         "Correlation between genes, ordered by cluster with hubs first. Red blocks on the diagonal "
         "are tight clusters. Where regulators were used, the right panel shows the part of "
         "expression that they fit. That can echo the left even for unrelated regulators, so the "
-        "held-out R2 is the evidence.",
+        "held-out R\N{SUPERSCRIPT TWO} is the evidence.",
     ),
     Plot(
         "genome",

@@ -39,10 +39,6 @@ _OBJECTIVES = {
 }
 
 
-def methods_paragraph(record: Record) -> str:
-    return " ".join(methods_paragraphs(record))
-
-
 def methods_paragraphs(record: Record) -> list[str]:
     clustering = (
         [module_sentences] if record.by_landmarks else [_regulation, _clusters, _choice_of_k]

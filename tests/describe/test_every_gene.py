@@ -21,6 +21,7 @@ def test_every_gene_of_the_demo_is_accounted_for(demo_result):
     )
     assert genes.cluster.notna().all()
     assert (genes.aliases != "").mean() > 0.5
+    assert not set(genes.aliases.str.split(", ").explode()) & set(genes.index)
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from ancut_tcga import Result, analyze
 from ancut_tcga.report.departures import departures
-from ancut_tcga.report.methods import methods_paragraph
+from ancut_tcga.report.methods import methods_paragraphs
 from ancut_tcga.runs.job import RunOutcome
 from ancut_tcga_flows.artifacts import cohort_markdown
 from support import QUICK, own_files, small_cohort
@@ -128,7 +128,7 @@ def test_methods_follow_the_settings(tmp_path):
     result = analyze(
         **own_files(tmp_path), **QUICK, covariates=["age"], objective="published", where=["AGE>=20"]
     )
-    paragraph = methods_paragraph(result.record)
+    paragraph = " ".join(methods_paragraphs(result.record))
     for phrase in (
         "adjusted for age",
         "delayed entry at the day of sampling",
@@ -149,7 +149,10 @@ def test_methods_follow_the_settings(tmp_path):
 
 
 def test_methods_credit_k_to_the_rule_that_chose_it(demo_result):
-    paragraph, model = methods_paragraph(demo_result.record), demo_result.record.manifest.model
+    paragraph, model = (
+        " ".join(methods_paragraphs(demo_result.record)),
+        demo_result.record.manifest.model,
+    )
     assert f"set a ceiling of K = {model.gap_ceiling}. We took K = 4, the largest" in paragraph
     types = demo_result.tables["samples"].query("used").type.value_counts()
     assert f"{types.metastatic} were metastases and {types.primary} were primary" in paragraph

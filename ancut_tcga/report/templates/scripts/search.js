@@ -46,7 +46,7 @@ function aboutDriving({ gene }) {
   return rows.length ? ` It is a candidate driver of ${rows.join(", ")}.` : "";
 }
 
-// AR is an alias of FDXR, but whoever types it may mean a gene that was not measured.
+// Genes share aliases, so whoever types one may mean a gene that was not measured.
 function aboutAliases(hits) {
   const names = [...new Set(hits.map((x) => x.alias).filter(Boolean))];
   if (!names.length) return "";
