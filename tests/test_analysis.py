@@ -86,14 +86,15 @@ def test_refusals(tmp_path):
 
 @pytest.mark.slow
 def test_each_change_recomputes_exactly_its_stages(site):
+    never_stored = (
+        *("Read", "Download", "Merge", "Measure the depth", "Check", "Account for every gene"),
+        *("Scale the copy number", "Find the regions", "Find the drivers"),
+    )
+
     def recomputed(**changes):
         manifest = analyze("SKCM", **QUICK | changes).manifest
         stages = set(manifest["timings"]) - set(manifest["reused"])
-        return {
-            stage
-            for stage in stages
-            if not stage.startswith(("Read", "Download", "Merge", "Measure the depth", "Check"))
-        }
+        return {stage for stage in stages if not stage.startswith(never_stored)}
 
     everything = recomputed()
     assert recomputed() == set()

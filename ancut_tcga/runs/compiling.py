@@ -8,21 +8,22 @@ _SAMPLES, _GENES = 40, 30
 
 
 def compile_kernels() -> None:
-    """Last needed first: the run compiles from the other end, and the two meet in the middle."""
+    """Last needed first: the run compiles from the other end, and the two meet in the middle.
+
+    The argument types must be a run's: numba's cache can mix up two that are written at once.
+    """
     if _seem_compiled():
         return
     import numpy as np
 
     from ..cluster.method import Method, cluster_genes
     from ..cluster.regulation import fit_regulation
-    from ..cohort.impute import impute
     from ..screen.cox_newton import RiskSets, fit_genes
 
     rng = np.random.default_rng(0)
     y, x = rng.standard_normal((2, _SAMPLES, _GENES))
     cluster_genes(Method().views(y, None), Method(), k=2, seed=0)
     fit_regulation(y + x, x, alpha=0.5, seed=0)
-    impute(np.where(x > 1, np.nan, y))
     fit_genes(y, RiskSets.of(rng.random(_SAMPLES), np.ones(_SAMPLES), np.zeros(_SAMPLES)), None)
 
 

@@ -66,5 +66,8 @@ def test_a_run_compiles_again_nothing_that_was_compiled_ahead(tmp_path):
         "from ancut_tcga.runs.compiling import compile_kernels, _seem_compiled\n"
         "assert not _seem_compiled(); compile_kernels(); assert _seem_compiled()"
     )
-    by_run = compiled_after("import ancut_tcga; ancut_tcga.analyze('demo', top_genes=100)")
-    assert {name.split("-")[0] for name in by_run - ahead} == {"transform._doubled_ranks"}
+    by_run = compiled_after(
+        "import ancut_tcga; ancut_tcga.analyze('demo', top_genes=100, recompute=True)"
+    )
+    left_to_the_run = {"transform._doubled_ranks", "impute._fill"}
+    assert {name.split("-")[0] for name in by_run - ahead} == left_to_the_run

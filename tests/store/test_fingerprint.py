@@ -119,7 +119,7 @@ def test_so_does_an_upgrade(changed_by, monkeypatch, library, expected):
 
 def test_every_source_file_is_in_a_version_or_shapes_nothing():
     sources = {str(x.relative_to(PACKAGE)) for x in PACKAGE.rglob("*.py")}
-    sources |= {str(x.relative_to(PACKAGE)) for x in PACKAGE.glob("report/templates/[!.]*")}
+    sources |= {str(x.relative_to(PACKAGE)) for x in PACKAGE.glob("report/templates/**/[!.]*.*")}
     assert sources <= set(module._source_files())
     unversioned = {name.split("/")[0] for name in sources if part_of(name) == "operation"}
     assert unversioned == {"__init__.py", "result.py", "runs"}
