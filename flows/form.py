@@ -48,6 +48,7 @@ _OPEN = {
     "endpoint": "auto is OS; in a batch or a schedule, the next one if there are too few deaths.",
 }
 _AUTO = "auto"
+_MATRIX = "The path of your expression matrix, on the machine that runs this dashboard."
 # The UI shows a choice between a word and a number as tabs that are named after Python's types.
 _WORD_OR_NUMBER: dict[str, list[Any]] = {
     "k": ["gap", *range(1, MAX_K + 1)],
@@ -60,33 +61,42 @@ def settings_from(given: Settings | dict[str, Any]) -> Settings:
     """The settings that a form or a program has sent, or an `InputError` that names the bad one."""
     if isinstance(given, Settings):
         return given
-    grouped = {name: value for group in _GROUPS for name, value in given.get(group, {}).items()}
-    direct = {
-        name: value
-        for name, value in given.items()
-        if name not in _GROUPS and not (name in _OPEN and value == _AUTO)
-    }
-    return Settings().changed(**grouped | direct)
+    # Of a setting that is given twice, the later counts. "Copy to new run" keeps a program's
+    # settings unseen, and adds the groups after them, at their defaults unless they are edited.
+    defaults = Settings().model_dump()
+    values: dict[str, Any] = {}
+    for name, value in given.items():
+        if name in _GROUPS:
+            values |= {x: chosen for x, chosen in value.items() if chosen != defaults.get(x)}
+        elif not (name in _OPEN and value == _AUTO):
+            values[name] = value
+    return Settings().changed(**values)
 
 
 def form_values(settings: Settings, without: Collection[str] = ()) -> dict[str, Any]:
     values = settings.model_dump() | {"alpha": str(settings.alpha)}
     values |= {name: _AUTO for name in _OPEN if name not in settings.model_fields_set}
-    usual = {name: values[name] for name in _USUAL if name not in without}
-    return usual | {group: {x: values[x] for x in names} for group, (_, names) in _GROUPS.items()}
+    usual, groups = _layout(without)
+    first = {name: values[name] for name in usual if values[name] != ""}  # it may be required
+    return first | {group: {x: values[x] for x in names} for group, names in groups.items()}
 
 
 def form_schema(without: Collection[str] = ()) -> dict[str, Any]:
     """The JSON schema by which the UI draws the form, and the server refuses a bad value."""
     plain = Settings.model_json_schema()["properties"]
     fields = {name: _field(name, schema) for name, schema in plain.items()}
-    shown = {name: fields[name] for name in _USUAL if name not in without}
+    usual, groups = _layout(without)
+    shown = {name: fields[name] for name in usual}
     shown |= {
-        group: _group(group, about, {name: fields[name] for name in names})
-        for group, (about, names) in _GROUPS.items()
+        group: _group(group, _GROUPS[group][0], {name: fields[name] for name in names})
+        for group, names in groups.items()
     }
-    about = "What to analyse. The first few fields are all that most runs need."
+    about = "The first few fields are all that most runs need, so you can scroll past the others."
     schema = _group("settings", about, shown)
+    if _is_for_files(without):
+        schema["required"] = ["expression"]
+        schema["properties"]["expression"] |= {"minLength": 1, "description": _MATRIX}
+        del schema["properties"]["expression"]["default"]
     # The UI does not draw these.
     schema["patternProperties"] = {f"^{x}$": plain[x] for x in plain if x not in shown}
     if "cohort" in without:
@@ -94,6 +104,18 @@ def form_schema(without: Collection[str] = ()) -> dict[str, Any]:
     elif "expression" in without:  # a matrix must not be merged with the cohort that is filled in
         schema |= {"if": _empty("expression"), "else": _empty("cohort")}
     return schema
+
+
+def _is_for_files(without: Collection[str]) -> bool:
+    return "cohort" in without and "expression" not in without
+
+
+def _layout(without: Collection[str]) -> tuple[list[str], dict[str, list[str]]]:
+    """The fields that come first, and those of each group."""
+    usual = [name for name in _USUAL if name not in without]
+    if _is_for_files(without):  # no study brings the survival that the Cox screen needs
+        usual.insert(1, "clinical")
+    return usual, {x: [n for n in names if n not in usual] for x, (_, names) in _GROUPS.items()}
 
 
 def _empty(name: str) -> dict[str, Any]:

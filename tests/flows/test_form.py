@@ -30,6 +30,14 @@ def test_a_form_gives_back_what_filled_it_in(given):
     assert submitted.leaves_survival_open == (not given)
 
 
+def test_the_form_for_own_files_starts_with_them():
+    settings = Settings(expression="rna.tsv", clinical=["patients.tsv"])
+    values, schema = form_values(settings, ["cohort"]), form_schema(["cohort"])
+    assert list(values)[:2] == list(schema["properties"])[:2] == ["expression", "clinical"]
+    assert [name for name, _ in fields_of(schema)].count("clinical") == 1
+    assert settings_from(values) == settings
+
+
 def test_a_program_gives_any_setting_by_its_own_name():
     settings = Settings(cohort="ACC", seed=3)
     assert settings_from(settings.model_dump()) == settings
@@ -61,3 +69,8 @@ def test_flags_become_fields(message, worded):
 )
 def test_only_a_random_name_is_replaced(current, name):
     assert run_name(current, "ancut-analysis", {"settings": {"cohort": "acc"}}) == name
+
+
+@pytest.mark.parametrize("settings", [{"k": 3}, {"k": 500}, {"samples": None}])
+def test_a_run_that_cannot_work_is_named_after_its_kind(settings):
+    assert run_name("loutish-fox", "ancut-analysis", {"settings": settings}) == "analysis"
