@@ -42,10 +42,7 @@ def markdown_table(table: pd.DataFrame) -> str:
 def folder_links(folder: Path, link: str, page: str = "", title: str = "Open the report") -> str:
     """Markdown that leads to a folder's page and its tables; `link` is from `link_to`."""
     if not link:
-        return (
-            f"The files are in {escape(folder)}. Only those in the results folder of "
-            "`ancut-tcga serve` can be opened from here."
-        )
+        return f"The files are in {escape(folder)}, which cannot be opened from this dashboard."
     places = [f"**[{title}]({link}{page})**"] if page else []
     places += [f"[All files]({link})", f"[All results]({RESULTS_PATH})"]
     tables = [f"[{escape(x.name)}]({link}{quote(x.name)})" for x in sorted(folder.glob("*.tsv"))]
@@ -74,7 +71,7 @@ def cohort_markdown(result: Record, outcome: RunOutcome, link: str = "") -> str:
         blocks += ["## Since the last result", _bullets(changes)]
     blocks += ["## How the inputs were read", _bullets(Account.of(result).lines())]
     if link:
-        blocks.append(f"To score, compare or export it, give its folder: {escape(outcome.folder)}")
+        blocks.append("To score, compare or export it, paste its report's address into that form.")
     return "\n\n".join(blocks + [_image(path) for path in figures if path.exists()])
 
 

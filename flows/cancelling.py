@@ -1,5 +1,6 @@
 """A run that stops within seconds when it is cancelled in the UI."""
 
+import logging
 import os
 import signal
 import threading
@@ -15,9 +16,10 @@ from prefect.runtime import flow_run
 from ancut_tcga.runs.worker import CLEAN_UP_SECONDS
 
 from .prefect_internals import is_deployment_run
-from .unfinished import close
+from .unfinished import CANCELLED, close
 
 _POLL_SECONDS = 1
+log = logging.getLogger("ancut_tcga.serve")
 
 
 @contextmanager
@@ -51,7 +53,9 @@ def cancellable() -> Iterator[None]:
         if not cancelled.is_set():
             raise
         with suppress(ObjectNotFound), get_client(sync_client=True) as client:
-            close(client, run_id, "The run was cancelled.")
-        raise Abort("The run was cancelled.") from None
+            close(client, run_id, CANCELLED)
+        if has_own_process:  # a command says so itself
+            log.warning(CANCELLED)
+        raise Abort(CANCELLED) from None
     finally:
         finished.set()

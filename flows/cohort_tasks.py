@@ -1,6 +1,6 @@
 """A batch's calls as Prefect tasks that run side by side, here or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -24,7 +24,7 @@ def on_this_machine(tasks: Tasks, count: int) -> Iterator[RunAll]:
 
         def run_all(calls: dict[str, Callable[[], Any]]) -> list[Any]:
             apart = {name: partial(workers.run, name, call) for name, call in calls.items()}
-            return _run_all(tasks, runner, dict(apart))
+            return _run_all(tasks, runner, apart)
 
         yield run_all
 
@@ -48,12 +48,12 @@ def on_dask(tasks: Tasks, address: str) -> Iterator[RunAll]:
 
         def run_all(calls: dict[str, Callable[[], Any]]) -> list[Any]:
             remote = {name: partial(run_on_worker, call) for name, call in calls.items()}
-            return _run_all(tasks, runner, dict(remote))
+            return _run_all(tasks, runner, remote)
 
         yield run_all
 
 
-def _run_all(tasks: Tasks, runner: Any, calls: dict[str, Callable[[], Any]]) -> list[Any]:
+def _run_all(tasks: Tasks, runner: Any, calls: Mapping[str, Callable[[], Any]]) -> list[Any]:
     futures = [runner.submit(tasks.make(name, call), {}) for name, call in calls.items()]
     return [_answer(future) for future in counted_off(futures, "Cohorts")]
 

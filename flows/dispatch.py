@@ -19,7 +19,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 from prefect.states import Pending
 
-from ancut_tcga.errors import describe
+from ancut_tcga.errors import ExpectedError, describe
 from ancut_tcga.runs.workers import Workers
 from ancut_tcga.store.fingerprint import fingerprint
 
@@ -105,4 +105,6 @@ class Dispatcher:
             while wait([work], _POLL_SECONDS).not_done:
                 self._tend_queue()
         error = work.exception()
+        if isinstance(error, ExpectedError):  # its own advice is for a batch's command line
+            return "Its process was killed. The machine may have run out of memory."
         return describe(error) if error else "It ended without an outcome."

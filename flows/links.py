@@ -1,8 +1,9 @@
 """Links from the UI to the results that `serve` offers."""
 
 import os
+import re
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from prefect.variables import Variable
 
@@ -16,6 +17,14 @@ _VARIABLE = "ancut_tcga_results"
 def announce_results(folder: Path | None) -> None:
     """The server keeps this, so that a run that starts in another folder knows it too."""
     Variable.set(_VARIABLE, str(folder.resolve()) if folder else "", overwrite=True)
+
+
+def result_folder(given: str) -> str:
+    """Someone at the UI can paste the address of a result's report in place of its folder."""
+    if not re.match("https?://[^/]+" + RESULTS_PATH, given := given.strip()):
+        return given
+    path = given.split(RESULTS_PATH, 1)[1].partition("#")[0]
+    return str(RESULTS / unquote(path).removesuffix("report.html"))
 
 
 def link_to(folder: Path) -> str:

@@ -12,6 +12,7 @@ from prefect.runtime import task_run
 from ancut_tcga.errors import ExpectedError
 
 from .prefect_internals import api_log_handler
+from .run_log import prepare_run_log
 
 _POLL_SECONDS = 0.5
 
@@ -21,9 +22,7 @@ class _Stopped(BaseException):
 
 
 def run_on_worker(call: Callable[[], Any]) -> Any:
-    logger = logging.getLogger("ancut_tcga")
-    logger.setLevel(logging.INFO)
-    api_log_handler(logger).addFilter(_name_the_task)
+    api_log_handler(prepare_run_log()).addFilter(_name_the_task)
 
     worker, thread = get_worker(), ctypes.c_ulong(threading.get_ident())
     task = worker.state.tasks[worker.get_current_task()]

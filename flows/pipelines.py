@@ -1,6 +1,5 @@
 """The Prefect flows: one cohort, many cohorts, and the simulation study."""
 
-import logging
 from typing import Annotated, Any
 
 from prefect import flow
@@ -19,11 +18,11 @@ from . import artifacts
 from .cohort_tasks import on_dask, on_this_machine
 from .form import settings_from, tcga_codes
 from .prefect_internals import is_deployment_run
+from .run_log import prepare_run_log
 from .run_names import name_of_this_run
 from .tasks import failed, recorded_tasks, worded
 
-# Prefect sends this logger's lines to the UI, but leaves its level alone.
-logging.getLogger("ancut_tcga").setLevel(logging.INFO)
+prepare_run_log()
 
 # A form's values stay a dict until the flow reads them, so that a bad one gets our own message.
 GivenSettings = dict[str, Any] | Settings

@@ -14,6 +14,7 @@ from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.settings import get_current_settings
 from prefect.states import Cancelled, Crashed
 
+CANCELLED = "The run was cancelled."
 _UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
 
 
@@ -47,7 +48,7 @@ def close(client: Any, run_id: UUID, why: str) -> Any:
     close_tasks(client, run_id)
     state = client.read_flow_run(run_id).state
     if state.is_cancelling():
-        state = Cancelled(message="The run was cancelled.")
+        state = Cancelled(message=CANCELLED)
     elif state.is_pending() or state.is_running():
         state = Crashed(message=why)
     else:

@@ -91,7 +91,7 @@ def test_a_stopped_batch_stops_on_the_cluster_too(dask_cluster, start, pause_at)
 @pytest.mark.parametrize("on_dask", [False, True], ids=["locally", "on Dask"])
 def test_batch_all_succeeds_though_six_cohorts_have_too_few_deaths(site, dask_cluster, on_dask):
     site.files |= all_studies()
-    place = ["--dask", dask_cluster(2)[0]] if on_dask else ["--no-prefect"]
+    place = ["--dask", dask_cluster(2)[0]] if on_dask else []
     small = ["--k", 2, "--top-genes", 40, "--alpha", 0, "--subsamples", 0, "--permutations", 0]
     done = command("batch", "all", *small, *place)
     assert done.stdout.startswith("To download: 32 studies")

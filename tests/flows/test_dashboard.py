@@ -12,12 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 from dashboard import Dashboard, distant_cron
+from playwright.sync_api import expect
 from processes import PATIENCE, Pauses, is_alive
 
 from ancut_tcga.sources import demo
 from support import QUICK, QUICK_FLAGS, Site, command, small_archive
 
 pytestmark = pytest.mark.slow
+ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 
 
 @pytest.fixture(scope="module")
@@ -71,15 +73,23 @@ def forwarded(dashboard):
         tunnel.shutdown()
 
 
+def type_name(page, name):
+    """The form fills in a name of its own just after it has appeared."""
+    field = page.get_by_label("Run Name")
+    page.get_by_label("Cohort (Optional)").click()
+    expect(field).not_to_be_empty(timeout=PATIENCE * 1000)
+    field.fill(name)
+
+
 def test_from_the_form_to_the_report_by_clicking(dashboard, forwarded, page, shared):
     page.set_default_timeout(PATIENCE * 1000)
-    page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+    page.route(ELSEWHERE, lambda route: route.abort())
     page.goto(forwarded)
     page.get_by_role("link", name="Deployments", exact=True).click()
     page.get_by_role("link", name="analysis", exact=True).click()
     page.get_by_role("button", name="Run", exact=True).click()
     page.get_by_text("Custom run").click()
-    page.get_by_label("Run Name").fill("for the paper")
+    type_name(page, "for the paper")
     page.get_by_label("Cohort (Optional)").fill("UVM")
     page.get_by_label("Select K", exact=True).click()
     page.get_by_role("option", name="3", exact=True).click()
@@ -106,7 +116,41 @@ def test_from_the_form_to_the_report_by_clicking(dashboard, forwarded, page, sha
     with page.expect_download() as download:
         page.get_by_role("button", name="Download TSV").first.click()
     assert b"\t" in download.value.path().read_bytes()
+    page.locator("[data-take=copy]:visible").first.click()
+    page.get_by_role("button", name=re.compile(r"^Copied \d+")).wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PDF", exact=True).first.click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+    report = page.url
+    page.get_by_role("link", name="PNG", exact=True).first.click()
+    page.wait_for_url("**/*.png")
+    assert page.evaluate("document.images[0].naturalWidth") > 0
     assert errors == []
+
+    exported = dashboard.run("export", result=f"{report}#tables")
+    assert (exported["name"], exported["state_name"]) == ("export of UVM", "Completed")
+    (workbook,) = (shared.folder / "results/uvm-exports").iterdir()
+    artifact = dashboard.artifacts(exported)["ancut-export"]["data"]
+    assert dashboard.follow(artifact, f"Download {workbook.name}").content == workbook.read_bytes()
+
+
+def test_a_copy_of_a_programs_run_takes_what_is_typed_and_keeps_the_rest(dashboard, page, shared):
+    original = dashboard.run("analysis", settings=QUICK | {"cohort": "UMM", "seed": 3, "max_k": 7})
+    page.set_default_timeout(PATIENCE * 1000)
+    page.route(ELSEWHERE, lambda route: route.abort())
+    page.goto(f"{dashboard.address}/runs/flow-run/{original['id']}")
+    page.get_by_role("button", name="Open menu").first.click()
+    page.get_by_role("menuitem", name="Copy to new run").click()
+    type_name(page, "the copy")
+    page.get_by_label("Cohort (Optional)").fill("UVM")
+    page.get_by_label("Seed (Optional)").fill("9")
+    page.get_by_label("Out (Optional)").fill("copied")
+    page.get_by_role("button", name="Submit").click()
+    named = {"name": {"any_": ["the copy"]}}
+    (run,) = dashboard.until(lambda: dashboard.find("flow_runs", flow_runs=named))
+    assert dashboard.finished(run)["state_name"] == "Completed"
+    used = json.loads((shared.folder / "copied/manifest.json").read_text())["settings"]
+    assert (used["seed"], used["max_k"]) == (9, 7)
 
 
 def test_a_served_page_cannot_call_the_api(dashboard, page, shared):
@@ -142,6 +186,8 @@ def test_the_guard_covers_the_api_and_the_results(dashboard):
         ("analysis", {"cohort": "SKCM", "subsamples": -1}, "settings.subsamples"),
         ("analysis", {"cohort": "SKCM", "expression": "rna.tsv"}, "settings.cohort"),
         ("own-files", {"cohort": "SKCM", "expression": "rna.tsv"}, "settings.cohort"),
+        ("own-files", {"expression": ""}, "settings.expression"),
+        ("own-files", {"k": 3}, "expression"),
         ("batch", {"cohort": "SKCM"}, "settings.cohort"),
     ],
 )
@@ -168,9 +214,23 @@ def test_a_wrong_cohort_gets_one_line_in_the_forms_words(dashboard):
     message, log = run["state"]["message"], dashboard.log_of(run)
     assert (run["name"], run["state_name"]) == ("SKMC", "Failed")
     assert "Did you mean SKCM?" in message
-    assert log.count("Did you mean") == 1
     assert not re.search(r"\n|--|`", message)
-    assert "Traceback" not in log
+    _beginning, ending = log.splitlines()
+    assert message in ending
+
+
+def test_serve_outlives_a_run_that_is_malformed_or_killed(dashboard, shared):
+    path = f"/api/deployments/{dashboard.deployments()['batch']['id']}/create_flow_run"
+    unchecked = {"parameters": {"cohorts": 5}, "enforce_parameter_schema": False}
+    run = dashboard.http.post(path, json=unchecked).raise_for_status().json()
+    assert dashboard.finished(run)["state_name"] == "Failed"
+
+    paused = shared.pause_at(r"killed.*\.partial/figures/")
+    run = dashboard.submit("analysis", options={"out": str(shared.folder / "killed")})
+    paused(dashboard).kill()
+    state = dashboard.finished(run)["state"]
+    assert state["name"] == "Crashed"
+    assert state["message"].startswith("Its process was killed.")
 
 
 def test_a_cohorts_artifacts_always_belong_together(dashboard, shared):
@@ -222,6 +282,7 @@ def test_a_cancelled_batch_stops_and_writes_nothing(dashboard, shared):
     dashboard.until(lambda: not is_alive(worker) and not is_alive(its_flow))
     assert list((shared.folder / "results/cancelled").iterdir()) == []
     dashboard.until(lambda: "RUNNING" not in dashboard.tasks(run).values())
+    assert "The run was cancelled." in dashboard.log_of(run)
 
 
 def test_a_plain_run_reports_to_serve_and_can_be_scored_there(dashboard, shared):
@@ -239,5 +300,10 @@ def test_a_plain_run_reports_to_serve_and_can_be_scored_there(dashboard, shared)
     assert stderr == f"Error: {failed['state']['message']}\n"
 
     scored = dashboard.run("score", result="results/by hand", patients={"cohort": "UVM"})
-    assert scored["state_name"] == "Completed"
+    assert (scored["name"], scored["state_name"]) == ("score demo in UVM", "Completed")
     dashboard.follow(dashboard.artifacts(scored)["ancut-score"]["data"], "Open the report")
+
+    address = f"{dashboard.address}/results/by%20hand/"
+    compared = dashboard.run("compare", a="results/by hand", b=address)
+    assert (compared["name"], compared["state_name"]) == ("compare demo with demo", "Completed")
+    dashboard.follow(dashboard.artifacts(compared)["ancut-compare"]["data"], "matches.tsv")
