@@ -74,7 +74,7 @@ def forwarded(dashboard):
 
 
 def type_name(page, name):
-    """The form fills in a name of its own just after it has appeared."""
+    """Once the form has settled: on a busy machine, a name that is typed at once gets lost."""
     field = page.get_by_label("Run Name")
     page.get_by_label("Cohort (Optional)").click()
     expect(field).not_to_be_empty(timeout=PATIENCE * 1000)
