@@ -61,8 +61,10 @@ def compare(
 
 def export(folder: str, to: str, out: str, overwrite: bool, run: Runner = run_directly) -> Written:
     result = run("Read the result", _load, folder=folder)
-    name = f"{result.record.manifest.cohort}-exports"
-    path = _absolute(out) if out else _new_in_results(name).with_suffix(SUFFIXES[to])
+    cohort = slug(result.record.manifest.cohort)
+    stamped = _new_in_results(f"{cohort}-exports")
+    named = stamped.with_name(f"{cohort}-{stamped.name}{SUFFIXES[to]}")
+    path = _absolute(out) if out else named
     run("Write the file", result.export, to=to, out=path, overwrite=overwrite)
     return Written("", path)
 

@@ -69,7 +69,7 @@ class Workers:
         self._idle.append(process)
         if answer.error:
             raise answer.error
-        log.info("%s: done", name)
+        log.info("%s: ended", name)
         return answer.value
 
     def run_all(self, calls: dict[str, Callable[[], Any]]) -> list[Any]:
