@@ -2,7 +2,6 @@
 
 import numpy as np
 import scipy
-from statsmodels.stats.multitest import fdrcorrection
 
 FDR_LEVEL = 0.05
 
@@ -16,6 +15,8 @@ def overlap_p(overlap: np.ndarray, population: int, marked: np.ndarray, drawn: i
 
 def benjamini_hochberg(p: np.ndarray) -> np.ndarray:
     """Adjusted p-values. A NaN is a test that was not made, and stays NaN."""
+    from statsmodels.stats.multitest import fdrcorrection
+
     fdr, tested = np.full(len(p), np.nan), ~np.isnan(p)
     if tested.any():
         fdr[tested] = fdrcorrection(p[tested])[1]
