@@ -31,9 +31,9 @@ def first_ever(*command: object) -> Callable[[], float]:
     return run
 
 
-def in_turn(timers: dict[str, Callable[[], float]]) -> pd.Series:
+def in_turn(timers: dict[str, Callable[[], float]], count: int) -> pd.Series:
     """Medians. Taking turns gives each the same share of the machine's good and bad moments."""
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(_ROUNDS)]
+    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(count)]
     return pd.DataFrame(rounds).median()
 
 
@@ -50,7 +50,7 @@ def dashboard() -> Iterator[dict[str, str]]:
         server.communicate()
 
 
-def ways_in(cohort: str, screen: str) -> pd.Series:
+def ways_in(cohort: str, screen: str, rounds: int) -> pd.Series:
     run = [*COMMAND, "run", cohort, "--screen", screen]
     direct = [*run, "--no-prefect"]
     library = f"analyze({cohort!r}, screen={screen!r}, recompute=True).save('saved', True)"
@@ -65,24 +65,30 @@ def ways_in(cohort: str, screen: str) -> pd.Series:
             "stages reused": warm(*direct),
             "nothing changed": warm(*direct, "--only-if-changed"),
             "check": warm(*COMMAND, "check", cohort, "--screen", screen),
-        }
+        },
+        rounds,
     )
     with dashboard() as reporting:
         timer = warm(*run, "--recompute", **reporting)
-        times["beside serve"] = statistics.median(timer() for _ in range(_ROUNDS))
+        times["beside serve"] = statistics.median(timer() for _ in range(rounds))
     return times
 
 
 def main(data: Path) -> None:
     skcm = str(data / "cohorts" / "skcm_genome.tar.gz")
-    inputs = {"demo": ("demo", "cox"), "full SKCM": (skcm, "cox"), "every gene": (skcm, "none")}
+    inputs = {
+        "full SKCM": (skcm, "cox", _ROUNDS),
+        "demo": ("demo", "cox", 1),
+        "every gene": (skcm, "none", 1),
+    }
     show(pd.DataFrame({name: ways_in(*arguments) for name, arguments in inputs.items()}))
     batch = [*COMMAND, "batch", "SKCM", "UVM", "CHOL"]
     times = in_turn(
         {
             "batch of three": warm(*batch, "--recompute", "--overwrite"),
             "with nothing to do": warm(*batch),
-        }
+        },
+        _ROUNDS,
     )
     times["--help"] = median_seconds(*COMMAND, "--help")
     show(times.to_frame("seconds"))

@@ -1,11 +1,13 @@
 """Starts a job from the command line, through Prefect or directly, and returns what to print."""
 
+import gc
 from contextlib import ExitStack
 from importlib import import_module
 from typing import Any
 
 from ancut_tcga.errors import ExpectedError, InputError, MayBeOutdated
 from ancut_tcga.runs.assistant import assisted
+from ancut_tcga.runs.compiling import load_kernels
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.runs.workers import Workers
 from ancut_tcga.settings import Settings
@@ -53,10 +55,13 @@ def run_simulation(options: SimulationOptions, prefect: bool) -> str:
 def _through_prefect(flow: str, *parameters: Any) -> str:
     def get_ready() -> None:
         """What a run will need, while its server starts."""
-        if flow == "analysis_flow":
-            helpers.enter_context(assisted())
+        assistant = helpers.enter_context(assisted()) if flow == "analysis_flow" else None
         for module in (".pipelines", "ancut_tcga.analysis", "ancut_tcga.report.page"):
             import_module(module, __package__)
+        gc.freeze()  # so that no collection walks the libraries
+        if assistant:
+            assistant.prepare_to_draw()
+            load_kernels()
 
     with ExitStack() as helpers, server_for_one_run(meanwhile=get_ready):
         from prefect.exceptions import Abort

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import shutil
 import tempfile
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +16,7 @@ from scipy import sparse
 from ..errors import InputError
 from ..formats.source import InputFile
 from ..formats.streams import check_is_data, open_unpacked, read_bytes
+from ..numeric.labels import among
 from ..settings import Settings
 from ..sources.inputs import RunInputs
 from ..sources.parsed import cached_table
@@ -38,6 +38,8 @@ EVIDENCE_CODES = (
     *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "IBA", "IBD"),
     *("IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA"),
 )
+# Half of the ontology's lines, which goatools would spend its time on.
+_UNUSED_TAGS = (b"def:", b"synonym:", b"xref:", b"comment:", b"subset:")
 _GAF_COLUMNS = {
     1: "id",
     2: "symbol",
@@ -130,7 +132,7 @@ def read_gaf(source: InputFile, names: GeneNames, branch: Branch = PROCESS) -> p
         ).rename(columns=_GAF_COLUMNS)
     except ValueError as error:
         raise InputError(f"{source.label} is not a GAF file: {error}") from None
-    negated = rows.qualifier.astype(str).str.contains(r"\bNOT\b")
+    negated = rows.qualifier.str.contains(r"\bNOT\b")
     wanted = (rows.aspect == branch.aspect) & (rows.type == "protein") & (rows.code != "ND")
     rows = rows[wanted & ~negated]
     accessions = names.by_uniprot()
@@ -139,7 +141,8 @@ def read_gaf(source: InputFile, names: GeneNames, branch: Branch = PROCESS) -> p
         accessions.get(accession) or names.resolve([symbol])[0]
         for accession, symbol in proteins.itertuples(index=False)
     ]
-    return rows.astype(str).merge(proteins.dropna())[["gene", "go_id", "code"]]
+    rows = rows[["id", "symbol", "go_id", "code"]].astype(str)
+    return rows.merge(proteins.dropna())[["gene", "go_id", "code"]]
 
 
 def read_ontology(source: InputFile) -> Any:
@@ -149,7 +152,7 @@ def read_ontology(source: InputFile) -> Any:
     with tempfile.TemporaryDirectory() as folder, open_unpacked(source.path) as packed:
         plain = Path(folder, "go-basic.obo")
         with plain.open("wb") as file:
-            shutil.copyfileobj(packed, file)
+            file.writelines(line for line in packed if not line.startswith(_UNUSED_TAGS))
         try:
             return GODag(str(plain), {"relationship", "replaced_by"}, load_obsolete=True, prt=None)
         except (KeyError, ValueError) as error:
@@ -173,13 +176,13 @@ def _propagated(rows: pd.DataFrame, ontology: InputFile, branch: Branch) -> pd.D
         return [other for other in found if dag[other] in terms]
 
     lineages = {go_id: lineage(go_id) for go_id in rows.go_id.unique()}
-    lost = rows.go_id.map(lambda go_id: go_id not in dag).mean() if len(rows) else 0
+    lost = among(rows.go_id, [x for x in lineages if x not in dag]).mean() if len(rows) else 0
     if lost > 0.02:
         raise InputError(
             f"{ontology.label} lacks the terms of {lost:.0%} of the annotations. "
             "Use the ontology and annotations of one release."
         )
-    rows = rows[rows.go_id.map(lambda go_id: bool(lineages[go_id])).astype(bool)]
+    rows = rows[among(rows.go_id, [go_id for go_id, found in lineages.items() if found])]
     if rows.empty:
         kind = branch.namespace.replace("_", " ")
         raise InputError(f"No gene has a GO {kind} with the chosen evidence codes.")

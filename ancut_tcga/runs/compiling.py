@@ -8,12 +8,21 @@ _SAMPLES, _GENES = 40, 30
 
 
 def compile_kernels() -> None:
+    if not _seem_compiled():
+        _use_kernels()
+
+
+def load_kernels() -> None:
+    """For a process that has to wait anyway."""
+    if _seem_compiled():
+        _use_kernels()
+
+
+def _use_kernels() -> None:
     """Last needed first: the run compiles from the other end, and the two meet in the middle.
 
     The argument types must be a run's: numba's cache can mix up two that are written at once.
     """
-    if _seem_compiled():
-        return
     import numpy as np
 
     from ..cluster.method import Method, cluster_genes
