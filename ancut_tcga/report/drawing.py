@@ -15,6 +15,8 @@ Aside = Callable[[Callable[[], Any]], Future[Any]]
 
 # These need libraries that the analysis has loaded, and that the other process has not.
 _DRAWN_HERE = ("relations", "heatmap", "traits", "survival")
+# Sending more would take longer than it saves, and double the memory.
+_MOST_VALUES_SENT = 15_000_000
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,9 @@ class Drawing:
     def __init__(self, record: Record, aside: Aside | None = None) -> None:
         """The other process starts at once."""
         self._record = record
-        self._rest = aside(partial(_draw_the_rest, record)) if aside else None
+        self._rest = None
+        if aside and record.expression.size <= _MOST_VALUES_SENT:
+            self._rest = aside(partial(_draw_the_rest, record))
 
     def save(self, folder: Path) -> dict[str, list[Spots]]:
         """By name, the spots of each figure that had something to show."""
