@@ -6,7 +6,7 @@ Prefect is imported late, so that a server's process can start before that.
 import os
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +32,18 @@ def server_for_one_run(meanwhile: Callable[[], object] = lambda: None) -> Iterat
     """A temporary server shares `serve`'s database, so its runs show up in the UI later."""
     password = f"ancut:{secrets.token_hex()}"
     environment = TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password}
-    with ServerProcess("127.0.0.1", 0, environment) as server:
-        if not (url := _running_server()):
-            with _using(server, password, meanwhile):
-                yield
-            return
-    with _settings(PREFECT_API_URL=url):
+    with ExitStack() as stack:
+
+        def start() -> ServerProcess:
+            return stack.enter_context(ServerProcess("127.0.0.1", 0, environment))
+
+        # Finding out for sure means loading Prefect, which a server can do at the same time.
+        early = None if may_have_server() else start()
+        if url := _running_server():
+            stack.close()
+            stack.enter_context(_settings(PREFECT_API_URL=url))
+        else:
+            stack.enter_context(_using(early or start(), password, meanwhile))
         yield
 
 
