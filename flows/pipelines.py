@@ -72,7 +72,7 @@ def batch_flow(
     if outcome.failures:
         message = "\n".join(map(worded, outcome.text.splitlines()))
         return Failed(message=message, data=outcome.error())
-    if any(cohort.site_down for cohort in outcome.done.values()):
+    if outcome.site_down:
         return _site_down(outcome.text)
     return Completed(message=outcome.text, data=outcome.text)
 

@@ -80,13 +80,13 @@ def jaccard_indices(
     labels: np.ndarray, other: np.ndarray, shape: tuple[int, int] | None = None
 ) -> np.ndarray:
     """Between each cluster of `labels`, in rows, and each of `other`."""
-    shared = _shared(labels, other, shape)
+    shared = shared_counts(labels, other, shape)
     return shared / np.maximum(shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared, 1)
 
 
 def adjusted_rand(labels: np.ndarray, other: np.ndarray) -> float:
     """Hubert and Arabie's index. scikit-learn's spends far longer on its checks than on this."""
-    return float(np.nan_to_num(adjusted_rand_of_counts(_shared(labels, other)), nan=1.0))
+    return float(np.nan_to_num(adjusted_rand_of_counts(shared_counts(labels, other)), nan=1.0))
 
 
 def adjusted_rand_of_counts(shared: np.ndarray) -> float:
@@ -100,10 +100,11 @@ def adjusted_rand_of_counts(shared: np.ndarray) -> float:
     return (pairs(shared) - by_chance) / (most - by_chance) if most > by_chance else np.nan
 
 
-def _shared(
+def shared_counts(
     labels: np.ndarray, other: np.ndarray, shape: tuple[int, int] | None = None
 ) -> np.ndarray:
-    counts = np.zeros(shape or (labels.max() + 1, other.max() + 1))
+    """The genes that each cluster of `labels`, in rows, shares with each of `other`."""
+    counts = np.zeros(shape or (labels.max() + 1, other.max() + 1), int)
     np.add.at(counts, (labels, other), 1)
     return counts
 

@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from ..cluster.graph import MIN_CLUSTER_SIZE
-from ..cluster.stability import STABLE_FROM
+from ..cluster.stability import STABLE_FROM, shared_counts
 from ..numeric.columns import correlations
 from ..numeric.correlation_test import correlation_p
 from ..numeric.multiple_testing import FDR_LEVEL, overlap_p
@@ -74,9 +74,8 @@ def match_clusters(a: Grouping, b: Grouping) -> list[Match]:
 def shared_genes(left: pd.Series, right: pd.Series, a: Grouping, b: Grouping) -> np.ndarray:
     """Clusters of `a` x clusters of `b`: the genes that `left` and `right` label so."""
     at = right.index.get_indexer(left.index)
-    counts = np.zeros((a.scores.shape[1], b.scores.shape[1]), int)
-    np.add.at(counts, (left.to_numpy()[at >= 0], right.to_numpy()[at[at >= 0]]), 1)
-    return counts
+    shape = a.scores.shape[1], b.scores.shape[1]
+    return shared_counts(left.to_numpy()[at >= 0], right.to_numpy()[at[at >= 0]], shape)
 
 
 def score_agreement(a: Grouping, b: Grouping) -> tuple[np.ndarray, int]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..cluster.stability import shared_counts
 from ..record.record import Record
 
 _GAPS = 0.16  # the most of a column's height that lies between its boxes
@@ -91,8 +92,7 @@ def _ribbons(
     ends: np.ndarray,
     chosen: np.ndarray,
 ) -> list[Ribbon]:
-    counts = np.zeros((len(starts), len(ends)), int)
-    np.add.at(counts, (before, after), 1)
+    counts = shared_counts(before, after, (len(starts), len(ends)))
     large = (counts > 0) & (counts >= _SMALLEST_RIBBON * counts.sum(axis=0))
     pairs = sorted(np.argwhere(counts).tolist(), key=lambda x: (starts[x[0]], ends[x[1]]))
     starts, ends, ribbons = starts.copy(), ends.copy(), []

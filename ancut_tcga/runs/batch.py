@@ -12,6 +12,8 @@ from typing import Any
 
 import pandas as pd
 
+from ..cohort.preparation import prepare_cohort
+from ..describe.preservation import preservation
 from ..errors import InputError, PartlyFailed, describe
 from ..record.record import Record
 from ..report.cautions import about_fallback
@@ -205,9 +207,6 @@ def measure_preservation(job: Job, outcome: RunOutcome, clusters: pd.DataFrame) 
     settings, sources = job.settings_after(outcome.fallback), outcome.sources
 
     def measure(key: str, clusters: pd.DataFrame) -> pd.DataFrame:
-        from ..cohort.preparation import prepare_cohort
-        from ..describe.preservation import preservation
-
         # With --recompute, the analysis has just made these stages afresh.
         expression = prepare_cohort(settings, sources, Stages(job.sites.cache)).expression
         return preservation(expression.values, clusters, settings.seed)

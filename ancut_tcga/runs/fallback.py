@@ -2,6 +2,7 @@
 
 import logging
 
+from ..cohort.preparation import prepare_cohort
 from ..cohort.survival import MIN_EVENTS, TooFewEvents
 from ..errors import InputError
 from ..record.manifest import Fallback
@@ -16,8 +17,6 @@ log = logging.getLogger(__name__)
 
 def choose_fallback(settings: Settings, sources: RunInputs, cache: Cache, deaths: int) -> Fallback:
     """The first other endpoint that the Cox screen can use, or else the variance screen."""
-    from ..cohort.preparation import prepare_cohort
-
     events = {"OS": deaths}
     for endpoint in _OTHER_ENDPOINTS:
         try:
