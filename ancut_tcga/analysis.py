@@ -206,7 +206,7 @@ def _select_genes(
         screen = Screen.of(prepared)
         ranking = run("Prescreen the genes", rank_genes, screen=screen)
         prescreen = keep_top(ranking, settings.top_genes)
-    genes = run(
+    genes = run.always(
         "Filter the genes",
         filter_genes,
         screened=prescreen.index[prescreen.selected],

@@ -49,6 +49,8 @@ def workspace() -> Iterator[Path]:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         os.environ.pop("PREFECT_API_URL", None)
+        # pip stores an installed package's bytecode. With this set, a checkout's never would be.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(
             ANCUT_TCGA_CACHE=f"{scratch}/cache",
             ANCUT_TCGA_DATAHUB_URL=f"{url}/datahub",

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from ancut_tcga.errors import ExpectedError, InputError, MayBeOutdated
-from ancut_tcga.runs.assistant import assisted
+from ancut_tcga.runs.assistant import assisted, load_libraries_aside
 from ancut_tcga.runs.compiling import load_kernels
 from ancut_tcga.runs.options import BatchOptions, RunOptions, SimulationOptions
 from ancut_tcga.runs.workers import Workers
@@ -18,9 +18,8 @@ from .server import may_have_server, server_for_one_run
 def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
     if prefect:
         return _through_prefect("analysis_flow", settings, options)
-    with assisted() as assistant:
-        if assistant:  # no server is starting, so a core is free
-            assistant.prepare_to_draw()
+    with assisted():
+        load_libraries_aside()  # now, as no server is starting and a core is free
         from ancut_tcga.runs.job import Job, perform
 
         return perform(Job.create(settings, options)).text
@@ -55,12 +54,13 @@ def run_simulation(options: SimulationOptions, prefect: bool) -> str:
 def _through_prefect(flow: str, *parameters: Any) -> str:
     def get_ready() -> None:
         """What a run will need, while its server starts."""
-        assistant = helpers.enter_context(assisted()) if flow == "analysis_flow" else None
+        if flow == "analysis_flow":
+            helpers.enter_context(assisted())
         for module in (".pipelines", "ancut_tcga.analysis", "ancut_tcga.report.page"):
             import_module(module, __package__)
         gc.freeze()  # so that no collection walks the libraries
-        if assistant:
-            assistant.prepare_to_draw()
+        if flow == "analysis_flow":
+            load_libraries_aside()
             load_kernels()
 
     with ExitStack() as helpers, server_for_one_run(meanwhile=get_ready):

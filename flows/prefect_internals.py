@@ -5,16 +5,21 @@ bound, run the tests in tests/flows.
 """
 
 import logging
-from contextlib import suppress
+import os
+from contextlib import nullcontext, suppress
 from typing import Any
 from uuid import UUID
 
+_IS_TEMPORARY = "PREFECT__SERVER_EPHEMERAL"
 TEMPORARY_SERVER = {
-    "PREFECT__SERVER_EPHEMERAL": "1",  # no UI, and no scheduler
+    _IS_TEMPORARY: "1",  # no UI, and no scheduler
     # The flows use no blocks, and looking for them imports every Prefect plugin.
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+    # Automations would take longer to set up than a run's tasks do, and be cut off at its end.
+    "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
 }
+_ROUTES_OF_A_RUN = ("/flows", "/flow_runs", "/task_runs", "/logs", "/artifacts", "/events")
 _FLUSH_SECONDS = 15
 # The run form suggests one of these and an animal.
 _FORM_ADJECTIVES = (
@@ -26,9 +31,15 @@ _FORM_ADJECTIVES = (
 
 def server_application() -> Any:
     """The API and the UI, as an ASGI application."""
-    from prefect.server.api.server import create_app
+    from prefect.server.api import background_workers, server
 
-    return create_app()
+    if os.environ.get(_IS_TEMPORARY):
+        # Housekeeping, such as deleting old events, waits for `serve`. It is slow to stop.
+        background_workers.background_worker = lambda *_, **__: nullcontext()  # type: ignore
+        # Each route that a request passes on the way to its own is prepared first.
+        in_order = sorted(server.API_ROUTERS, key=lambda x: x.prefix not in _ROUTES_OF_A_RUN)
+        server.API_ROUTERS = tuple(in_order)  # type: ignore
+    return server.create_app()
 
 
 def flush_logs_and_events(seconds: float) -> None:

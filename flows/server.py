@@ -139,7 +139,11 @@ def _using(
             httpx.get(f"{server.address}/api/health", timeout=_START_SECONDS, trust_env=False)
         except httpx.HTTPError:
             raise ExpectedError(f"The Prefect server did not start. See {server_log()}") from None
-    with _settings(PREFECT_API_URL=f"{server.address}/api", PREFECT_API_AUTH_STRING=password):
+    with _settings(
+        PREFECT_API_URL=f"{server.address}/api",
+        PREFECT_API_AUTH_STRING=password,
+        PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED="false",  # it is this very installation
+    ):
         try:
             yield
         finally:

@@ -41,8 +41,9 @@ def association_p(y: np.ndarray, x: np.ndarray, seed: int, removed: np.ndarray |
 @kernel(fastmath=True)
 def _products(left: np.ndarray, right: np.ndarray, orders: np.ndarray) -> np.ndarray:
     """For each order of the samples of `right`, the inner product below the diagonal."""
-    products = np.zeros(len(orders))
+    products = np.empty(len(orders))
     for index, order in enumerate(orders):
+        products[index] = 0
         for i in range(len(order)):
             left_row, right_row = left[i], right[order[i]]
             total = np.float32(0)

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.cluster import KMeans, SpectralClustering
 
 from ..numeric.columns import align_samples, finite_matrix, standardize
 from ..numeric.threads import serial_openmp
@@ -26,6 +25,8 @@ def kmeans(expression: ArrayLike, k: int, seed: int, starts: int = KMEANS_STARTS
 
 
 def spectral(expression: ArrayLike, k: int, seed: int) -> np.ndarray:
+    from sklearn.cluster import SpectralClustering
+
     model = SpectralClustering(k, affinity="precomputed", random_state=seed)
     weights = similarity_matrix(finite_matrix(expression, "expression"), "correlation")
     with serial_openmp():
@@ -59,5 +60,7 @@ def _paired(y: ArrayLike, other: ArrayLike, name: str) -> tuple[np.ndarray, np.n
 
 
 def _kmeans(columns: np.ndarray, k: int, seed: int, starts: int = KMEANS_STARTS) -> np.ndarray:
+    from sklearn.cluster import KMeans
+
     with serial_openmp():
         return KMeans(k, n_init=starts, random_state=seed).fit_predict(columns.T.astype(np.float32))

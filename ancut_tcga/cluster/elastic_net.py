@@ -104,11 +104,11 @@ def _descend(
 ) -> np.ndarray:
     """Improve `coefficients` and `residuals` of `genes` in place; return which of them moved."""
     width, samples = rows.shape
-    active, moved = np.empty(width, np.uint32), np.zeros(len(genes), np.bool_)
+    active, moved = np.empty(width, np.uint32), np.empty(len(genes), np.bool_)
     before = np.empty(samples, np.float32)
     for number, gene in enumerate(genes):
         b, residual, gradient = coefficients[gene], residuals[gene], gradients[gene]
-        count = 0
+        count, moved[number] = 0, False
         for j in range(width):
             active[count] = j
             count += (b[j] != 0) | (abs(gradient[j]) > lasso)

@@ -1,11 +1,12 @@
 """The GAP statistic (Tibshirani, Walther and Hastie 2001)."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ..numeric.threads import serial_blas, thread_map
+from ..numeric.threads import serial_blas, side_by_side, thread_map
 from .graph import MIN_CLUSTER_SIZE, Partition, working_bytes
 from .method import Method, Views
 
@@ -52,10 +53,10 @@ def measure_gap(views: Views, method: Method, max_k: int, references: int, seed:
     """Cluster at each K, and compare the dispersion with that of data without clusters."""
     ks = range(1, max(1, min(max_k, views.observed.shape[1] // MIN_CLUSTER_SIZE)) + 1)
     graph = method.graph(views, ks[-1], np.random.default_rng(seed))
-    observed = thread_map(
-        lambda k: method.partition(graph, k, np.random.default_rng([seed, k])), ks
-    )
-    box = ReferenceBox(views)
+    # The longest jobs go first, so that no core is left waiting at the end.
+    searches = [partial(method.partition, graph, k, np.random.default_rng([seed, k])) for k in ks]
+    box, *observed = side_by_side([partial(ReferenceBox, views), *reversed(searches)])
+    observed.reverse()
 
     def reference(number: int) -> np.ndarray:
         rng = np.random.default_rng([seed, 0, number + 1])

@@ -31,7 +31,6 @@ class State(NamedTuple):
     volume: np.ndarray
 
 
-@kernel(fastmath=True)
 def start(
     w: np.ndarray,
     v: np.ndarray,
@@ -49,21 +48,29 @@ def start(
     links_w, links_v = np.zeros((k, genes)), np.zeros((k, genes))
     sizes, degree = np.zeros(k, np.int64), np.full(genes, leak)
     cut, volume, loops = np.zeros(k), np.zeros(k), np.zeros(genes)
-    for gene in range(genes):
-        cluster = labels[gene]
-        sizes[cluster] += 1
-        loops[gene] = v[gene, gene]
-        for other in range(genes):
-            links_w[cluster, other] += w[gene, other]
-            links_v[cluster, other] += v[gene, other]
-    for gene in range(genes):
-        for cluster in range(k):
-            degree[gene] += links_w[cluster, gene]
-        cut[labels[gene]] += degree[gene] - links_w[labels[gene], gene]
-        volume[labels[gene]] += links_v[labels[gene], gene]
-    return State(
+    state = State(
         w, v, normalized, min_size, labels, sizes, degree, loops, links_w, links_v, cut, volume
     )
+    _add_up(state)
+    return state
+
+
+@kernel(fastmath=True)
+def _add_up(s: State) -> None:
+    genes = len(s.labels)
+    for gene in range(genes):
+        cluster = s.labels[gene]
+        s.sizes[cluster] += 1
+        s.loops[gene] = s.v[gene, gene]
+        for other in range(genes):
+            s.links_w[cluster, other] += s.w[gene, other]
+            s.links_v[cluster, other] += s.v[gene, other]
+    for gene in range(genes):
+        home = s.labels[gene]
+        for cluster in range(len(s.sizes)):
+            s.degree[gene] += s.links_w[cluster, gene]
+        s.cut[home] += s.degree[gene] - s.links_w[home, gene]
+        s.volume[home] += s.links_v[home, gene]
 
 
 @inner_kernel(error_model="numpy", inline="always")
@@ -110,7 +117,9 @@ def _least_rises(s: State) -> np.ndarray:
     """Each gene's least rise by any move, with the genes side by side in the vector lanes."""
     genes, normalized = len(s.labels), s.normalized
     labels, degree, loops = s.labels, s.degree, s.loops
-    leaving, joining = np.zeros(genes), np.full(genes, _NEVER)
+    leaving, joining = np.empty(genes), np.empty(genes)
+    for gene in range(genes):
+        leaving[gene], joining[gene] = 0.0, _NEVER
     for cluster in range(len(s.sizes)):
         cut, volume = s.cut[cluster], s.volume[cluster]
         links_w, links_v = s.links_w[cluster], s.links_v[cluster]

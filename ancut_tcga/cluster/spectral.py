@@ -34,17 +34,33 @@ def unit_points(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.where(length > 0, length, 1)
 
 
-@kernel(fastmath=True)
 def kmeans_labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
     """K-means++ and a few Lloyd steps on `points` (dimensions x genes); one draw per cluster."""
     dimensions, genes = points.shape
     centres = np.zeros((len(draws), dimensions), np.float32)
     labels, sizes = np.zeros(genes, np.int64), np.zeros(len(draws), np.int64)
-    nearest, distance = np.ones(genes, np.float32), np.empty(genes, np.float32)
+    _kmeans(points, draws, centres, labels, sizes, np.ones((2, genes), np.float32))
+    return labels
+
+
+@kernel(fastmath=True)
+def _kmeans(
+    points: np.ndarray,
+    draws: np.ndarray,
+    centres: np.ndarray,
+    labels: np.ndarray,
+    sizes: np.ndarray,
+    distances: np.ndarray,
+) -> None:
+    dimensions, genes = points.shape
+    nearest, distance = distances[0], distances[1]
     for step in range(_LLOYD_STEPS):
         for cluster in range(len(draws)):
             if step == 0:
-                seed, remaining = 0, nearest.sum() * draws[cluster] - nearest[0]
+                total = np.float32(0)
+                for gene in range(genes):
+                    total += nearest[gene]
+                seed, remaining = 0, total * draws[cluster] - nearest[0]
                 while remaining > 0 and seed < genes - 1:
                     seed += 1
                     remaining -= nearest[seed]
@@ -67,4 +83,3 @@ def kmeans_labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
         for cluster in range(len(draws)):
             for axis in range(dimensions):
                 centres[cluster, axis] /= max(sizes[cluster], 1)
-    return labels

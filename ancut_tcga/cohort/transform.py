@@ -45,7 +45,8 @@ def normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Normal quantiles of each column's ranks, and whether no value fills over half of it."""
     by_gene = np.ascontiguousarray(values.T)
     observed = (~np.isnan(by_gene)).sum(axis=1)
-    doubled, commonest = _doubled_ranks(by_gene, np.argsort(by_gene, axis=1), observed)
+    doubled, commonest = np.zeros(by_gene.shape, np.int64), np.zeros(len(by_gene), np.int64)
+    _doubled_ranks(by_gene, np.argsort(by_gene, axis=1), observed, doubled, commonest)
     scores = np.empty(by_gene.shape)
     for count in np.unique(observed):
         quantiles = np.append(np.nan, ndtri(np.arange(1, 2 * count) / (2 * count)))
@@ -55,10 +56,13 @@ def normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel()
 def _doubled_ranks(
-    values: np.ndarray, order: np.ndarray, observed: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Per row: 2 * rank - 1, whole even for ties, and 0 where missing; and the longest tie."""
-    doubled, commonest = np.zeros(values.shape, np.int64), np.zeros(len(values), np.int64)
+    values: np.ndarray,
+    order: np.ndarray,
+    observed: np.ndarray,
+    doubled: np.ndarray,
+    commonest: np.ndarray,
+) -> None:
+    """Per row, fill in 2 * rank - 1, which is whole even for ties, and the longest tie."""
     for row in range(len(values)):
         start = 0
         for end in range(1, observed[row] + 1):
@@ -70,4 +74,3 @@ def _doubled_ranks(
                     doubled[row, order[row, position]] = start + end
                 commonest[row] = max(commonest[row], end - start)
                 start = end
-    return doubled, commonest

@@ -5,6 +5,7 @@ them all. Left in, that makes every common alteration a regulator of whatever fo
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from scipy import sparse
 
 from ..cohort.impute import fill_with_means
 from ..numeric.columns import residuals, standardize
+from ..numeric.threads import thread_map
 from ..study.genome import parse_locations
 from .forward_selection import Candidates, Confounders
 
@@ -80,15 +82,14 @@ def _genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
     selections = [chromosomes != name for name in names]
     amplitudes = typical_heights(heights, selections)
     floor = _AMPLITUDE_FLOOR * np.median(amplitudes[:, 0]) or amplitudes.max() or 1.0
-    scaled = (every_value - baseline) / np.maximum(amplitudes[:, :1], floor)
+    scaled = every_value - baseline
+    scaled /= np.maximum(amplitudes[:, :1], floor)
     # Dilution does not lower discrete calls, but hides some of them, which the spread shows.
     spreads = np.sqrt(heights**2 @ np.array(selections, heights.dtype).T)
     elsewhere = np.maximum(names.get_indexer(every_place.chromosome), 0)
     confounders = Confounders(np.hstack([amplitudes, spreads]), [elsewhere, len(names) + elsewhere])
-    candidates = Candidates(
-        standardize(scaled), tests.to_numpy(), standardize(every_value), confounders
-    )
-    return Genome(candidates, every_place)
+    thread_map(partial(standardize, in_place=True), [scaled, every_value])
+    return Genome(Candidates(scaled, tests.to_numpy(), every_value, confounders), every_place)
 
 
 def typical_heights(heights: np.ndarray, selections: list[np.ndarray]) -> np.ndarray:

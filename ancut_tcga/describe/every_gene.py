@@ -43,19 +43,21 @@ def account_for_genes(
     table = pd.DataFrame({"code": codes}, genes)
     table["reason"] = table.code.map(REASONS)
 
-    transformed = prepared.expression.values
-    others = [
-        transformed[transformed.columns.difference(members.gene)],
+    measured = (
+        prepared.expression.values,
         _ranked(prepared.cohort.expression[genes[codes == "flat"]]),
-    ]
-    nearest = [_nearest(x, scores, prepared.cohort.to_remove) for x in others if not x.empty]
-    table = table.join(pd.concat([members.set_index("gene")[["cluster", "membership"]], *nearest]))
+    )
+    nearest = pd.concat(
+        [_nearest(x, scores, prepared.cohort.to_remove) for x in measured if not x.empty]
+    )
+    own = members.set_index("gene")[["cluster", "membership"]]
+    table = table.join(pd.concat([own, nearest[~among(nearest.index, members.gene)]]))
 
     known = prepared.names.table.drop_duplicates("symbol").set_index("symbol").reindex(genes)
     known = known.fillna("")
     table["location"] = known.location
     # A current symbol means its own gene, even where that gene was not measured.
-    not_aliases = {"", *prepared.names.table.symbol}
+    not_aliases = {"", *prepared.names.table.symbol.tolist()}
     table["aliases"] = [
         ", ".join(name for name in names.split("|") if name not in not_aliases)
         for names in (known.prev_symbol + "|" + known.alias_symbol).tolist()

@@ -1,12 +1,14 @@
 """Each cluster's score against clinical traits, and against survival where that is no circle."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..cohort.traits import Outcome, Trait, Traits
+from ..numeric.aside import aside
 from ..numeric.columns import orthonormal_basis, residuals, standardize
 from ..numeric.multiple_testing import benjamini_hochberg
 from ..numeric.threads import serial_blas
@@ -19,11 +21,15 @@ _COLUMNS = [
 _SPARE_FREEDOM = 3
 
 
-@serial_blas()
 def trait_effects(
     traits: Traits, scores: pd.DataFrame, adjustments: list[np.ndarray]
 ) -> pd.DataFrame:
     """`scores` is samples x clusters. A trait must hold beside each of the `adjustments`."""
+    return aside(partial(_effects, traits, scores, adjustments))()  # for statsmodels
+
+
+@serial_blas()
+def _effects(traits: Traits, scores: pd.DataFrame, adjustments: list[np.ndarray]) -> pd.DataFrame:
     rows = [row for trait in traits.columns for row in _of_trait(trait, scores, adjustments)]
     if traits.outcome:
         rows += _of_survival(traits.outcome, scores)

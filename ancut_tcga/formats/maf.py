@@ -40,6 +40,8 @@ _NEEDED = {
 }
 _SEQUENCED = re.compile(rb'(?im)(?:^|\r|\xbf)"?#\s*sequenced_samples\s*:([^\r\n]*)')
 _BATCH_BYTES = 1 << 24
+# Of the limit on rows. A file that gets this far has the rest counted before it is parsed.
+_SHARE_PARSED_UNCOUNTED = 0.02
 
 
 @dataclass(frozen=True)
@@ -76,19 +78,42 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
         return
     columns = _required_columns(head.header, label)
     above, text = start[: head.size], start[head.size :]
-    line, size = head.lines + 1, 0
+    line, is_counted = head.lines + 1, False
     while text := text + file.read(_BATCH_BYTES):
         rest = file.readline(_BATCH_BYTES)
-        size += len(text) + len(rest)
-        if size > limits.UNPACKED_BYTES or len(rest) == _BATCH_BYTES:
-            raise InputError(
-                f"{label} is over the limit of {limits.UNPACKED_BYTES / 1e9:g} GB, or has a line "
-                f"of over {_BATCH_BYTES / 1e6:.0f} MB."
-            )
+        _check_bytes(file.tell(), label)
+        if len(rest) == _BATCH_BYTES:
+            raise InputError(f"{label} has a line of over {_BATCH_BYTES / 1e6:.0f} MB.")
         lines = (text + rest).split(b"\n")
         _check_is_whole(lines[-1], head, label)
         yield _batch(lines, line, head, columns, above, label)
         above, text, line = b"", b"", line + len(lines) - 1
+        if line > _SHARE_PARSED_UNCOUNTED * limits.MUTATIONS and not is_counted:
+            _count_ahead(file, line - head.lines - 1, label)
+            is_counted = True
+
+
+def check_rows(rows: int, label: str) -> None:
+    if rows > limits.MUTATIONS:
+        raise InputError(
+            f"{label} has over the limit of {limits.MUTATIONS:,} rows. "
+            "Pass the mutations in genes alone."
+        )
+
+
+def _check_bytes(size: int, label: str) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise InputError(f"{label} is over the limit of {limits.UNPACKED_BYTES / 1e9:g} GB.")
+
+
+def _count_ahead(file: IO[bytes], rows: int, label: str) -> None:
+    """Refuse in seconds what would otherwise be parsed for minutes, and then be refused."""
+    position = file.tell()
+    while text := file.read(_BATCH_BYTES):
+        rows += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+        check_rows(rows, label)
+        _check_bytes(file.tell(), label)
+    file.seek(position)
 
 
 def _whole_table(start: bytes, rest: IO[bytes], label: str) -> Batch:

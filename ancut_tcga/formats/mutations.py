@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..errors import InputError
 from ..study.accounts import AssayAccount, MutationAccount
 from ..study.cells import MISSING
@@ -14,7 +13,7 @@ from ..study.gene_names import GeneNames, looks_like_date
 from ..study.sample_ids import identify, loose_key
 from ..study.study import Assay
 from .features import MIN_RECOGNIZED
-from .maf import Batch
+from .maf import Batch, check_rows
 from .matrix import check_long_form_size
 from .mutation_classes import changes_protein, is_somatic
 
@@ -78,11 +77,7 @@ class _Tally:
         self.headings = batch.headings or self.headings
         self.listed += batch.sequenced
         self.rows += len(batch.rows)
-        if self.rows > limits.MUTATIONS:
-            raise InputError(
-                f"{self.label} has over the limit of {limits.MUTATIONS:,} rows. "
-                "Pass the mutations in genes alone."
-            )
+        check_rows(self.rows, self.label)
         if batch.rows.empty:
             return
         rows = batch.rows.assign(**{x: "" for x in ("entrez", "status") if x not in batch.rows})

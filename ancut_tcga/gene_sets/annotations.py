@@ -6,6 +6,7 @@ import re
 import tempfile
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -136,13 +137,12 @@ def read_gaf(source: InputFile, names: GeneNames, branch: Branch = PROCESS) -> p
     wanted = (rows.aspect == branch.aspect) & (rows.type == "protein") & (rows.code != "ND")
     rows = rows[wanted & ~negated]
     accessions = names.by_uniprot()
-    proteins = rows[["id", "symbol"]].drop_duplicates().astype(str)
+    proteins = rows[["id", "symbol"]].drop_duplicates()
     proteins["gene"] = [
         accessions.get(accession) or names.resolve([symbol])[0]
         for accession, symbol in proteins.itertuples(index=False)
     ]
-    rows = rows[["id", "symbol", "go_id", "code"]].astype(str)
-    return rows.merge(proteins.dropna())[["gene", "go_id", "code"]]
+    return rows.merge(proteins.dropna())[["gene", "go_id", "code"]].astype(str)
 
 
 def read_ontology(source: InputFile) -> Any:
@@ -186,15 +186,25 @@ def _propagated(rows: pd.DataFrame, ontology: InputFile, branch: Branch) -> pd.D
     if rows.empty:
         kind = branch.namespace.replace("_", " ")
         raise InputError(f"No gene has a GO {kind} with the chosen evidence codes.")
-    codes, genes = pd.factorize(rows.gene, sort=True)
-    members: dict[str, set[int]] = {}
-    for go_id, direct in pd.Series(codes).groupby(rows.go_id.to_numpy()).agg(set).items():
-        for term_id in lineages[go_id]:
-            members.setdefault(term_id, set()).update(direct)
+    gene_codes, genes = pd.factorize(rows.gene, sort=True)
+    direct_codes, direct = pd.factorize(rows.go_id)
+    implied = [lineages[go_id] for go_id in direct.tolist()]
+    term_codes, go_ids = pd.factorize(pd.Series(list(chain(*implied))), sort=True)
+    implying = np.repeat(np.arange(len(direct)), list(map(len, implied)))
+    # Terms x direct terms, times direct terms x genes.
+    members = _incidence(term_codes, implying) @ _incidence(direct_codes, gene_codes)
+    members.sort_indices()
     table = pd.DataFrame(
-        [(x, dag[x].name, np.array(sorted(members[x]), np.int32)) for x in sorted(members)],
-        columns=["go_id", "term", "genes"],
+        {
+            "go_id": go_ids,
+            "term": [dag[go_id].name for go_id in go_ids.tolist()],
+            "genes": np.split(members.indices.astype(np.int32), members.indptr[1:-1]),
+        }
     )
     release = (dag.data_version or "unknown").removeprefix("releases/")
     table.attrs = {"genes": genes.tolist(), "release": release}
     return table
+
+
+def _incidence(rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), bool), (rows, columns)))

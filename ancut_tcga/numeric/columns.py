@@ -48,16 +48,16 @@ def align_rows(values: ArrayLike, like: ArrayLike, names: tuple[str, str], noun:
     return values.loc[ours]
 
 
-def centred(matrix: np.ndarray) -> np.ndarray:
+def centred(matrix: np.ndarray, in_place: bool = False) -> np.ndarray:
     # Shifting by a row first makes a constant column exactly zero.
-    shifted = np.subtract(matrix, matrix[0], order="C")
+    shifted = np.subtract(matrix, matrix[0].copy(), out=matrix if in_place else None, order="C")
     shifted -= shifted.mean(axis=0)
     return shifted
 
 
-def standardize(matrix: np.ndarray) -> np.ndarray:
+def standardize(matrix: np.ndarray, in_place: bool = False) -> np.ndarray:
     """Mean 0 and standard deviation 1 (over n - 1); a constant column becomes zeros."""
-    result = centred(matrix)
+    result = centred(matrix, in_place)
     spread = np.sqrt(np.einsum("ij,ij->j", result, result) / (len(matrix) - 1))
     result /= np.where(spread > 0, spread, 1)
     return result

@@ -1,4 +1,7 @@
-"""How numba compiles our loops. Whatever it can leave out shortens the first run."""
+"""How numba compiles our loops. Whatever it can leave out shortens the first run.
+
+So callers make the arrays: each kind of `np.zeros` takes as long to compile as a small kernel.
+"""
 
 from functools import partial
 

@@ -4,12 +4,13 @@ BLAS rounds differently with different thread counts, so it is held to one threa
 cut into fixed pieces that run on threads of our own.
 """
 
+import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import scipy.linalg  # noqa: F401  (loads both BLAS libraries before the controller looks)
 from joblib import cpu_count
@@ -69,6 +70,10 @@ def thread_map(
         workers = min(_cores(), max(2, _WORKING_BYTES // bytes_each))
         with ThreadPoolExecutor(workers, _THREAD_NAME) as pool:
             return list(pool.map(function, items))
+
+
+def side_by_side(calls: Iterable[Callable[[], Any]], bytes_each: int = 1) -> list[Any]:
+    return thread_map(operator.call, calls, bytes_each)
 
 
 def blocks(length: int, size: int) -> list[slice]:

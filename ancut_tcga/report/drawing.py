@@ -1,22 +1,16 @@
 """A result's figures as files. Drawing cannot be threaded, so another process may do most."""
 
-from collections.abc import Callable, Collection
-from concurrent.futures import Future
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from ..numeric.aside import aside
 from ..record.record import Record
 from .spots import Spots
 
-# Starts a picklable call in another process. Its value is None if it failed.
-Aside = Callable[[Callable[[], Any]], Future[Any]]
-
-# These need libraries that the analysis has loaded, and that the other process has not.
-_DRAWN_HERE = ("relations", "heatmap", "traits", "survival")
-# Sending more would take longer than it saves, and double the memory.
-_MOST_VALUES_SENT = 15_000_000
+# What this process has time for, beside the tables and the page. None needs statsmodels.
+_DRAWN_HERE = ("relations", "heatmap", "traits", "hubs", "levels")
 
 
 @dataclass(frozen=True)
@@ -26,18 +20,14 @@ class _Drawn:
 
 
 class Drawing:
-    def __init__(self, record: Record, aside: Aside | None = None) -> None:
+    def __init__(self, record: Record) -> None:
         """The other process starts at once."""
         self._record = record
-        self._rest = None
-        if aside and record.expression.size <= _MOST_VALUES_SENT:
-            self._rest = aside(partial(_draw_the_rest, record))
+        self._rest = aside(partial(_draw_the_rest, record), record.expression.size)
 
     def save(self, folder: Path) -> dict[str, list[Spots]]:
         """By name, the spots of each figure that had something to show."""
-        drawn = _draw(self._record, _DRAWN_HERE)
-        rest = self._rest.result() if self._rest else None
-        drawn |= _draw_the_rest(self._record) if rest is None else rest
+        drawn = _draw(self._record, _DRAWN_HERE) | self._rest()
         folder.mkdir()
         for name, figure in drawn.items():
             for suffix, content in figure.files.items():

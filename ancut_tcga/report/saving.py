@@ -10,20 +10,14 @@ from ..record.overwriting import MANIFEST, checksums, edited_files, replace_file
 from ..record.record import Record, read_record, write_record
 from ..store.fingerprint import report_version
 from ..store.update import updating
-from .drawing import Aside, Drawing
+from .drawing import Drawing
 
 
-def save_result(
-    record: Record,
-    folder: Path,
-    overwrite: bool,
-    in_batch: bool = False,
-    aside: Aside | None = None,
-) -> None:
+def save_result(record: Record, folder: Path, overwrite: bool, in_batch: bool = False) -> None:
     """`in_batch` links the report to the index that a batch writes beside its folder."""
     record = _named_in_batch(record, folder.name if in_batch else "")
     with whole_folder(folder, overwrite, record.manifest.inputs) as draft:
-        drawing = Drawing(record, aside)
+        drawing = Drawing(record)
         write_record(record, draft)
         _write_report(record, draft, drawing)
         write_manifest(_stamped(record.manifest, checksums(draft)), draft)

@@ -1,16 +1,23 @@
-"""A second process for what would hold the interpreter for seconds: compiling, and drawing."""
+"""A second process, for what holds the interpreter: compiling, loading libraries, drawing."""
 
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
 
+from ..numeric.aside import aside, delegate
 from .compiling import compile_kernels
 from .worker import Answer
 from .workers import close_pipe, replies, start_worker
+
+# What the calls that a run sets aside will import.
+_LIBRARIES = (
+    *("..cluster.rivals", "sklearn.cluster"),
+    *("..describe.traits", "statsmodels.regression.linear_model"),
+    *("..report.figures", "matplotlib.backends.backend_pdf", "statsmodels.duration.survfunc"),
+)
 
 
 class Assistant:
@@ -22,9 +29,6 @@ class Assistant:
     def __call__(self, call: Callable[[], Any]) -> Future[Any]:
         """The value is None if the call or the process fails: the run can do without."""
         return self._thread.submit(self._ask, call)
-
-    def prepare_to_draw(self) -> None:
-        self(_load_drawing)
 
     def dismiss(self) -> None:
         self._process.kill()
@@ -41,27 +45,28 @@ class Assistant:
         return None
 
 
-_current: ContextVar[Assistant | None] = ContextVar("assistant", default=None)
-
-
 @contextmanager
-def assisted() -> Iterator[Assistant | None]:
-    """That of an enclosing block, or else a new one. None on one core, as in a full batch."""
+def assisted() -> Iterator[None]:
+    """Gives `aside` an assistant, unless it has one, or there is one core, as in a full batch."""
     from joblib import cpu_count
 
-    if _current.get() or cpu_count() < 2:
-        yield _current.get()
+    if delegate.get() or cpu_count() < 2:
+        yield
         return
     assistant = Assistant()
-    token = _current.set(assistant)
+    token = delegate.set(assistant)
     try:
         assistant(compile_kernels)
-        yield assistant
+        yield
     finally:
-        _current.reset(token)
+        delegate.reset(token)
         assistant.dismiss()
 
 
-def _load_drawing() -> None:
-    for module in ("..report.figures", "matplotlib.backends.backend_pdf"):
+def load_libraries_aside() -> None:
+    aside(_load_libraries)
+
+
+def _load_libraries() -> None:
+    for module in _LIBRARIES:
         import_module(module, __package__)

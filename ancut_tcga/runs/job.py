@@ -18,7 +18,7 @@ from ..sources.inputs import RunInputs, cohort_name, download, fetch_sources, ru
 from ..sources.sites import Sites
 from ..store.fingerprint import report_version
 from ..store.stages import Runner, Stages, run_directly
-from .assistant import assisted
+from .assistant import assisted, load_libraries_aside
 from .changes import describe_changes
 from .fallback import choose_fallback
 from .options import RunOptions
@@ -115,9 +115,8 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
     folder = job.out or timestamped(job.history)
     check_destination(folder, job.overwrite, [source.provenance() for source in sources.all()])
 
-    with assisted() as assistant:
-        if assistant:
-            assistant.prepare_to_draw()
+    with assisted():
+        load_libraries_aside()
         result = _analyze(job, sources, run)
         if earlier:
             result.manifest.changes = describe_changes(earlier.record, result)
@@ -128,7 +127,6 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
             folder=folder,
             overwrite=job.overwrite,
             in_batch=job.in_batch,
-            aside=assistant,
         )
     changes, fallback = result.manifest.changes, result.manifest.fallback
     return RunOutcome(folder, sources, summary_lines(result), changes=changes, fallback=fallback)

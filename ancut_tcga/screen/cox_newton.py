@@ -35,6 +35,17 @@ class RiskSets(NamedTuple):
         return cls(order, added, leavers, removed, deaths)
 
 
+class _Running(NamedTuple):
+    """What one pass over the risk sets keeps track of. The last axis is the genes, or samples."""
+
+    sums: np.ndarray  # of products, over the risk set
+    tied: np.ndarray  # the same, over one time's deaths
+    means: np.ndarray
+    inverse: np.ndarray  # of the summed hazard
+    peak: np.ndarray  # the largest hazard that was subtracted
+    at_risk: np.ndarray
+
+
 def fit_genes(
     values: np.ndarray, risk: RiskSets, covariates: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -46,7 +57,8 @@ def fit_genes(
 
     def fit_block(genes: slice) -> np.ndarray:
         x = np.ascontiguousarray(values[risk.order, genes])
-        spread = _standardize(x)
+        spread = np.zeros(x.shape[1])
+        _standardize(x, x[0].copy(), np.zeros(x.shape[1]), spread)
         coefficients, variance = _newton(x, z, risk, start)
         coef = np.where(np.isnan(variance), np.nan, coefficients[0])
         return np.array([coef, np.sqrt(variance)]) / spread
@@ -89,9 +101,8 @@ def _newton(
 
 
 @kernel()
-def _standardize(x: np.ndarray) -> np.ndarray:
-    """Standardize in place, without numpy's four temporary copies; return the scale."""
-    first, mean, spread = x[0].copy(), np.zeros(x.shape[1]), np.zeros(x.shape[1])
+def _standardize(x: np.ndarray, first: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> None:
+    """In place, without numpy's four temporary copies. `mean` and `spread` start as zeros."""
     for i in range(len(x)):
         for g in range(x.shape[1]):
             x[i, g] -= first[g]
@@ -104,7 +115,6 @@ def _standardize(x: np.ndarray) -> np.ndarray:
     for i in range(len(x)):
         for g in range(x.shape[1]):
             x[i, g] = (x[i, g] - mean[g]) * first[g]
-    return spread
 
 
 @inner_kernel()
@@ -133,16 +143,32 @@ def _add_all(total: np.ndarray, part: np.ndarray) -> None:
         total[i] += part[i]
 
 
-@kernel(error_model="numpy")
 def _derivatives(
     x: np.ndarray, z: np.ndarray, hazard: np.ndarray, risk: RiskSets
 ) -> tuple[np.ndarray, np.ndarray]:
     """The score (terms x genes) and the information (terms x terms x genes, lower triangle)."""
     genes, terms = x.shape[1], 1 + z.shape[1]
     score, information = np.zeros((terms, genes)), np.zeros((terms, terms, genes))
-    sums, tied = np.zeros((terms + 1, terms + 1, genes)), np.zeros((terms + 1, terms + 1, genes))
-    means, inverse, peak = np.empty((terms, genes)), np.empty(genes), np.zeros(genes)
-    at_risk, added, removed = np.ones(len(x), np.bool_), 0, 0
+    sums, tied = np.zeros((2, terms + 1, terms + 1, genes))
+    inverse, peak = np.zeros((2, genes))
+    running = _Running(sums, tied, np.empty((terms, genes)), inverse, peak, np.ones(len(x), bool))
+    _go_back_in_time(x, z, hazard, risk, running, score, information)
+    return score, information
+
+
+@kernel(error_model="numpy")
+def _go_back_in_time(
+    x: np.ndarray,
+    z: np.ndarray,
+    hazard: np.ndarray,
+    risk: RiskSets,
+    running: _Running,
+    score: np.ndarray,
+    information: np.ndarray,
+) -> None:
+    sums, tied, means, inverse, peak, at_risk = running
+    genes, terms = x.shape[1], 1 + z.shape[1]
+    added, removed = 0, 0
     for time, deaths in enumerate(risk.deaths):
         survivors = risk.added[time] - deaths
         for i in range(added, survivors):
@@ -181,7 +207,6 @@ def _derivatives(
                     for g in range(genes):
                         spread = sums[a + 1, b + 1, g] * inverse[g] - means[a, g] * means[b, g]
                         information[a, b, g] += spread
-    return score, information
 
 
 @kernel(error_model="numpy")
@@ -195,7 +220,7 @@ def _advance(
     variance: np.ndarray,
 ) -> np.ndarray:
     """Step each of `genes`, or undo half of a step that overshot. Returns who still moves."""
-    terms, moving = len(score), np.ones(len(genes), np.bool_)
+    terms, moving = len(score), np.empty(len(genes), np.bool_)
     step = np.empty(terms)
     for g, gene in enumerate(genes):
         slope = 0 * information[0, 0, g]  # NaN after an overflow
@@ -203,6 +228,7 @@ def _advance(
             slope += score[a, g] * steps[a, gene]
             step[a] = score[a, g]
         if not slope >= -0.8 * slopes[gene] - 1e-9:
+            moving[g] = True
             slopes[gene] /= 2
             for a in range(terms):
                 steps[a, gene] /= 2

@@ -1,9 +1,11 @@
 """Clinical tables, by sample or by patient, in the spellings that TCGA's distributors use."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -68,8 +70,9 @@ class ClinicalTable:
         return [identify(label).key for label in self.ids]
 
     def columns(self, name: str) -> list[pd.Series]:
-        matching = self.cells.columns.isin(matching_headings(name, self.cells.columns))
-        return [column for _, column in self.cells.loc[:, matching].items()]
+        headings = self.cells.columns.tolist()
+        matching = matching_headings(name, headings)
+        return [self.cells.iloc[:, at] for at, x in enumerate(headings) if x in matching]
 
     def place(self, column: pd.Series, position: int) -> str:
         if self.account.transposed:
@@ -80,6 +83,16 @@ class ClinicalTable:
         cells = pa.array(column, pa.string())
         values = numbers(cells, self.semicolons, lambda at: self.place(column, at))
         return pd.Series(values, column.index)
+
+
+class _Cell(NamedTuple):
+    table: ClinicalTable
+    column: pd.Series
+    position: int
+
+    def __str__(self) -> str:
+        place = self.table.place(self.column, self.position)
+        return f"{self.column.iloc[self.position]!r} ({place})"
 
 
 Parser = Callable[[ClinicalTable, pd.Series], pd.Series]
@@ -129,9 +142,11 @@ class Clinical:
         Rows may repeat, but not disagree. With `per_patient`, a patient's samples must agree too.
         """
         found: dict[str, object] = {}
-        seen: dict[str, tuple[object, str, str]] = {}
+        seen: dict[str, tuple[object, _Cell]] = {}
         patient_of = samples.patient_key.to_dict()
-        samples_of = samples.groupby("patient_key").groups
+        samples_of = defaultdict(list)
+        for sample, patient in patient_of.items():
+            samples_of[patient].append(sample)
         for table in [table for table in self.own if table.columns(name)] or self.study:
             for column in table.columns(name):
                 values = parse(table, column).tolist()
@@ -142,11 +157,12 @@ class Clinical:
                     )
                     for sample in samples_of[key] if names_patient else patient_of.keys() & {key}:
                         owner = patient_of[sample] if per_patient else sample
-                        here = (values[at], column.iloc[at], table.place(column, at))
-                        if (other := seen.setdefault(owner, here))[0] != values[at]:
+                        here = _Cell(table, column, at)
+                        value, first = seen.setdefault(owner, (values[at], here))
+                        if value != values[at]:
                             raise InputError(
-                                f"Conflicting clinical rows for {table.ids[at]}: {other[1]!r} "
-                                f"({other[2]}) and {here[1]!r} ({here[2]}). Keep one."
+                                f"Conflicting clinical rows for {table.ids[at]}: {first} and "
+                                f"{here}. Keep one."
                             )
                         found[sample] = values[at]
         return pd.Series(found, samples.index, dtype=object)

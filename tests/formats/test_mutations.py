@@ -1,5 +1,6 @@
 import gzip
 import io
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from isal import igzip
 from tiny import CNA, ENTREZ, IDS, NAMES, SYMBOLS, account, cohort, saved, tsv
 
 from ancut_tcga import InputError, limits
@@ -197,6 +199,34 @@ def test_limits(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 30)
     with pytest.raises(InputError, match="over the limit"):
         read(TEXT)
+
+
+def packed_in_archive(content):
+    member, archive = tarfile.TarInfo("f.maf"), io.BytesIO()
+    member.size = len(content)
+    with tarfile.open(fileobj=archive, mode="w:gz") as packed:
+        packed.addfile(member, io.BytesIO(content))
+    stream = igzip.open(io.BytesIO(archive.getvalue()))
+    return tarfile.TarFile(None, "r", stream).extractfile("f.maf")
+
+
+@pytest.mark.parametrize(
+    "opened", [io.BytesIO, lambda x: igzip.open(io.BytesIO(gzip.compress(x))), packed_in_archive]
+)
+def test_a_long_file_is_counted_before_most_of_it_is_parsed(opened, monkeypatch):
+    copies = 200
+    content = tsv(pd.concat([MAF] * copies), index=False).encode()
+    monkeypatch.setattr(maf, "HEAD_BYTES", 1000)
+    monkeypatch.setattr(maf, "_BATCH_BYTES", 10_000)
+    monkeypatch.setattr(limits, "MUTATIONS", copies * len(MAF))
+    rows = pd.concat([batch.rows for batch in maf.stream_batches(opened(content), "f.maf")])
+    assert rows["sample"].tolist() == MAF.Tumor_Sample_Barcode.tolist() * copies
+
+    monkeypatch.setattr(limits, "MUTATIONS", len(rows) - 1)
+    parsed = []
+    with pytest.raises(InputError, match="over the limit"):
+        parsed += (len(batch.rows) for batch in maf.stream_batches(opened(content), "f.maf"))
+    assert 0 < sum(parsed) < len(rows) / 20
 
 
 def test_account_names_the_tested_genes_with_their_carriers():
