@@ -60,7 +60,6 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
             import_module(module, __package__)
         gc.freeze()  # so that no collection walks the libraries
         if flow == "analysis_flow":
-            load_libraries_aside()
             load_kernels()
 
     with ExitStack() as helpers, server_for_one_run(meanwhile=get_ready):

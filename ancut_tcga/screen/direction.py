@@ -35,19 +35,35 @@ def adjustments(observed: Matrices, tested: Matrices) -> list[np.ndarray]:
 
 
 def martingale_residuals(
-    time: np.ndarray, event: np.ndarray, entry: np.ndarray, hazard: np.ndarray | None = None
+    time: np.ndarray,
+    event: np.ndarray,
+    entry: np.ndarray,
+    hazard: np.ndarray | None = None,
+    included: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Each patient's events less those expected while at risk, given their relative `hazard`."""
+    """Each patient's events less those expected while at risk, given their relative `hazard`.
+
+    `included` is subsets x patients. It gives a row for each subset, with 0 for the others.
+    """
     hazard = np.ones(len(time)) if hazard is None else hazard
-    deaths = np.sort(time[event > 0])
+    included = np.ones(len(time), bool) if included is None else included
+    died = np.flatnonzero(event > 0)
+    died = died[np.argsort(time[died])]
+    exposed = hazard * included
 
     def hazard_from_each_death_on(times: np.ndarray) -> np.ndarray:
-        order = np.argsort(times)
-        remaining = np.append(np.cumsum(hazard[order][::-1])[::-1], 0)
-        return remaining[np.searchsorted(times[order], deaths)]
+        falling = np.argsort(times)[::-1]
+        remaining = np.searchsorted(-times[falling], -time[died], "right")
+        return _running_totals(exposed[..., falling])[..., remaining]
 
     at_risk = hazard_from_each_death_on(time) - hazard_from_each_death_on(entry)
     # Rounding must not empty a risk set that holds only patients of almost no hazard.
-    baseline = np.append(0, np.cumsum(1 / np.maximum(at_risk, hazard[event > 0].min())))
-    at_exit, at_entry = (baseline[np.searchsorted(deaths, t, "right")] for t in (time, entry))
-    return event - hazard * (at_exit - at_entry)
+    baseline = _running_totals(included[..., died] / np.maximum(at_risk, hazard[died].min()))
+    at_exit, at_entry = (
+        baseline[..., np.searchsorted(time[died], t, "right")] for t in (time, entry)
+    )
+    return event * included - exposed * (at_exit - at_entry)
+
+
+def _running_totals(values: np.ndarray) -> np.ndarray:
+    return np.cumulative_sum(values, axis=-1, include_initial=True)

@@ -39,8 +39,7 @@ def validate(
         centre, spread = train.mean(axis=0), train.std(axis=0)
         scaled = (values - centre) / np.where(spread > 1e-6 * np.abs(centre), spread, np.inf)
         for part in blocks(len(orders), _ORDERS_PER_JOB):
-            residuals = np.zeros(orders[part].shape, np.float32)
-            residuals[:, ~test] = [martingale_residuals(*outcome[o[~test]].T) for o in orders[part]]
+            residuals = _residuals_in_training(outcome, orders[part], ~test)
             weights = residuals @ scaled
             weights *= np.abs(weights) >= np.partition(np.abs(weights), -top)[:, [-top]]
             scores = weights @ scaled.T
@@ -58,3 +57,14 @@ def validate(
     )
     groups[["time", "event", "entry"]] = outcome
     return Validation(groups, float(np.mean(statistics >= statistics[0])))
+
+
+def _residuals_in_training(
+    outcome: np.ndarray, orders: np.ndarray, train: np.ndarray
+) -> np.ndarray:
+    """Orders x samples, where each sample has the outcome that the order gives it."""
+    included = np.zeros(orders.shape, bool)
+    np.put_along_axis(included, orders[:, train], True, axis=1)
+    time, event, entry = outcome.T
+    residuals = martingale_residuals(time, event, entry, included=included)
+    return np.take_along_axis(residuals, orders, axis=1).astype(np.float32)
