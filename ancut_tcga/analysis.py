@@ -1,6 +1,8 @@
 """The analysis: its stages, in the paper's order."""
 
+from concurrent.futures import Future
 from dataclasses import fields
+from functools import partial
 from math import nan
 from pathlib import Path
 from typing import Any
@@ -40,7 +42,7 @@ from .gene_sets.gene_filter import filter_genes
 from .gene_sets.processes import describe_processes
 from .limits import LANDMARKS
 from .numeric.resampling import draw_halves
-from .numeric.threads import serial_blas
+from .numeric.threads import in_background, serial_blas
 from .record.assembly import Findings, assemble_record
 from .record.record import Record
 from .result import Result
@@ -363,6 +365,8 @@ def _describe(
             top_genes=settings.top_genes,
             halves=halves,
         )
+    # Its arithmetic can go on beside the next stages, which keep the interpreter busy.
+    scaled = in_background(partial(searchable, regulators, prepared.cohort.kinds, locations))
     profiles = run(
         "Profile the clusters",
         profile_clusters,
@@ -411,8 +415,8 @@ def _describe(
         "scores": score_table(observed.expression.index, profiles.scores),
         "correlations": score_correlations(profiles.scores),
         **_test_traits(traits, observed, tested, profiles, run),
-        **_trace_regulators(prepared, observed, tested, profiles, locations, run),
         **_compare(go, genes, clustering, run),
+        **_trace_regulators(prepared, observed, tested, profiles, scaled, run),
     }
 
 
@@ -438,18 +442,12 @@ def _trace_regulators(
     observed: Matrices,
     tested: Matrices,
     profiles: Profiles,
-    locations: pd.Series,
+    scaled: Future[dict[str, pd.DataFrame | Genome]],
     run: Stages,
 ) -> dict[str, pd.DataFrame]:
     """The regions that go with each cluster and, in the first copy-number assay, its drivers."""
     kinds = prepared.cohort.kinds
-    assays = run.always(
-        "Scale the copy number",
-        searchable,
-        assays=prepared.cohort.regulators,
-        kinds=kinds,
-        locations=locations,
-    )
+    assays = run.always("Scale the copy number", scaled.result)
     regions = run.always(
         "Find the regions",
         associated_regions,

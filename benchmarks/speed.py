@@ -1,11 +1,12 @@
 """Our time beside the peers', in the same run."""
 
+import statistics
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import COMMAND, HERE, median_seconds, reference, seconds, show
+from harness import COMMAND, HERE, measured, reference, seconds, show
 from sklearn.linear_model import enet_path
 
 from ancut_tcga import ANCut, cox_screen
@@ -26,19 +27,14 @@ def main(data: Path) -> None:
     )
     genes.T.tofile("genes.f64")
     survival.to_csv("survival.tsv", sep="\t", index=False)
-    command = [
-        "Rscript",
-        HERE / "peers.R",
-        data / "reference" / "skcm",
-        ".",
-        "glmnet",
-        "coxph",
-        "clusgap",
-    ]
-    r = {
-        k: float(v)
-        for k, v in map(str.split, subprocess.check_output(command, text=True).splitlines())
-    }
+    # Our runs come between R's calls, so that both meet the machine's good and bad moments.
+    pipeline = [*COMMAND, "run", "SKCM", "--top-genes", 450, "--no-prefect", "--recompute"]
+    measured(*pipeline)
+    r, whole_runs = {}, []
+    for call in ("coxph", "glmnet", "clusgap"):
+        command = ["Rscript", HERE / "peers.R", data / "reference" / "skcm", ".", call]
+        r[call] = float(subprocess.check_output(command).split()[1])
+        whole_runs += [measured(*pipeline)[0] for _ in range(3)]
 
     # scikit-learn gets exactly the penalties that our path visits before it stops.
     grid, folds = tuning.penalty_grid(y, x, _ALPHA), tuning.make_folds(y, x, own, 0)
@@ -64,7 +60,6 @@ def main(data: Path) -> None:
     def ours() -> None:
         tuning.cross_validate(y, x, tuning.make_folds(y, x, own, 0), [_ALPHA])
 
-    pipeline = [*COMMAND, "run", "SKCM", "--top-genes", 450, "--no-prefect", "--recompute"]
     rows = {
         "ANCut fit | cv.glmnet, grouped penalty": (
             seconds(lambda: ANCut(4, random_state=0).fit(y, x)),
@@ -75,7 +70,7 @@ def main(data: Path) -> None:
             seconds(lambda: cox_screen(genes, *survival.to_numpy().T)),
             r["coxph"],
         ),
-        "whole run | those two and clusGap": (median_seconds(*pipeline), sum(r.values())),
+        "whole run | those two and clusGap": (statistics.median(whole_runs), sum(r.values())),
     }
     table = pd.DataFrame(rows, ["ours, s", "peer, s"]).T
     show(table.assign(ratio=table["peer, s"] / table["ours, s"]))

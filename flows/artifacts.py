@@ -91,7 +91,7 @@ def _publish_result(outcome: RunOutcome) -> bool:
         latest = Artifact.get(f"{key}-summary")
         if latest and getattr(latest, "description", "") == about:
             return False
-    result = read_record(outcome.folder)
+    result = outcome.record or read_record(outcome.folder)
     genes, terms = result.clusters, result.enrichment[result.enrichment.fdr < FDR_LEVEL]
     scope = ""
     if result.by_landmarks:  # the UI cannot page through a whole transcriptome

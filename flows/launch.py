@@ -61,6 +61,7 @@ def _through_prefect(flow: str, *parameters: Any) -> str:
         gc.freeze()  # so that no collection walks the libraries
         if flow == "analysis_flow":
             load_kernels()
+            load_libraries_aside()
 
     with ExitStack() as helpers, server_for_one_run(meanwhile=get_ready):
         from prefect.exceptions import Abort

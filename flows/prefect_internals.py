@@ -6,7 +6,7 @@ bound, run the tests in tests/flows.
 
 import logging
 import os
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -16,10 +16,16 @@ TEMPORARY_SERVER = {
     # The flows use no blocks, and looking for them imports every Prefect plugin.
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
-    # Automations would take longer to set up than a run's tasks do, and be cut off at its end.
+    # Nobody watches this server. Its runs are stored whole, but without a feed of events, which
+    # would cost as much again, and without the automations that events set off.
+    "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_ENABLED": "false",
     "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
+    "PREFECT_SERVER_EVENTS_STREAM_OUT_ENABLED": "false",
 }
-_ROUTES_OF_A_RUN = ("/flows", "/flow_runs", "/task_runs", "/logs", "/artifacts", "/events")
+_ROUTES_OF_A_RUN = (
+    *("/csrf-token", "/flows", "/flow_runs", "/admin", "/events", "/logs", "/task_runs"),
+    *("/artifacts", "/variables"),
+)
 _FLUSH_SECONDS = 15
 # The run form suggests one of these and an animal.
 _FORM_ADJECTIVES = (
@@ -31,15 +37,29 @@ _FORM_ADJECTIVES = (
 
 def server_application() -> Any:
     """The API and the UI, as an ASGI application."""
-    from prefect.server.api import background_workers, server
+    from prefect.server.api.server import create_app
 
     if os.environ.get(_IS_TEMPORARY):
-        # Housekeeping, such as deleting old events, waits for `serve`. It is slow to stop.
-        background_workers.background_worker = lambda *_, **__: nullcontext()  # type: ignore
-        # Each route that a request passes on the way to its own is prepared first.
-        in_order = sorted(server.API_ROUTERS, key=lambda x: x.prefix not in _ROUTES_OF_A_RUN)
-        server.API_ROUTERS = tuple(in_order)  # type: ignore
-    return server.create_app()
+        _put_routes_of_a_run_first()
+        _record_tasks_in_batches()
+    return create_app()
+
+
+def _put_routes_of_a_run_first() -> None:
+    """Each route that a request passes on the way to its own is prepared, which is slow."""
+    from prefect.server.api import server
+
+    place = {prefix: at for at, prefix in enumerate(_ROUTES_OF_A_RUN)}
+    in_order = sorted(server.API_ROUTERS, key=lambda router: place.get(router.prefix, len(place)))
+    server.API_ROUTERS = tuple(in_order)  # type: ignore[assignment]
+
+
+def _record_tasks_in_batches() -> None:
+    """The setting for this takes whole seconds, and a run would wait for the last batch."""
+    from prefect.server.services import task_run_recorder
+
+    consumer, quickly = task_run_recorder.consumer, {"write_batch_size": 100, "flush_every": 0.1}
+    task_run_recorder.consumer = lambda **options: consumer(**options | quickly)  # type: ignore
 
 
 def flush_logs_and_events(seconds: float) -> None:

@@ -41,10 +41,13 @@ def server_for_one_run(meanwhile: Callable[[], object] = lambda: None) -> Iterat
         early = None if may_have_server() else start()
         if url := _running_server():
             stack.close()
-            stack.enter_context(_settings(PREFECT_API_URL=url))
-        else:
-            stack.enter_context(_using(early or start(), password, meanwhile))
-        yield
+            with _settings(PREFECT_API_URL=url):
+                yield
+            return
+        server = early or start()
+        with _using(server, password, meanwhile):
+            yield
+        server.has_stored_all()  # a flow that ends by itself has waited for its tasks' records
 
 
 def may_have_server() -> bool:
@@ -143,6 +146,7 @@ def _using(
         PREFECT_API_URL=f"{server.address}/api",
         PREFECT_API_AUTH_STRING=password,
         PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED="false",  # it is this very installation
+        PREFECT_CLIENT_CUSTOM_HEADERS='{"Accept-Encoding": "identity"}',  # loopback needs no gzip
     ):
         try:
             yield

@@ -35,13 +35,13 @@ class ServerProcess:
                 env=os.environ | environment,
                 start_new_session=True,  # Ctrl-C must stop the runs first, and the server last
             )
-        self._in_use = False
+        self._may_be_storing = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._in_use:
+        if self._may_be_storing:
             with suppress(subprocess.TimeoutExpired):
                 self._process.communicate(timeout=STOP_SECONDS)  # which closes its standard input
         with self._process:
@@ -49,6 +49,10 @@ class ServerProcess:
 
     def go_ahead(self) -> None:
         assert self._process.stdin
-        self._in_use = True
+        self._may_be_storing = True
         with suppress(BrokenPipeError):  # it has failed, which the first request will show
             self._process.stdin.write(b".")
+
+    def has_stored_all(self) -> None:
+        """It can then be killed, which is quicker than asking it to stop."""
+        self._may_be_storing = False

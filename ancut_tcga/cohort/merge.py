@@ -174,8 +174,7 @@ def merge(study: Study, criteria: Criteria) -> Cohort:
 
 
 def _selected(values: np.ndarray, rows: np.ndarray, kept_columns: np.ndarray) -> np.ndarray:
-    values = values.take(rows, axis=0)
-    return values if kept_columns.all() else values.compress(kept_columns, axis=1)
+    return values.take(rows, axis=0) if kept_columns.all() else values[np.ix_(rows, kept_columns)]
 
 
 def _leave_out_unwanted(

@@ -7,7 +7,7 @@ cut into fixed pieces that run on threads of our own.
 import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -74,6 +74,13 @@ def thread_map(
 
 def side_by_side(calls: Iterable[Callable[[], Any]], bytes_each: int = 1) -> list[Any]:
     return thread_map(operator.call, calls, bytes_each)
+
+
+def in_background(call: Callable[[], Output]) -> Future[Output]:
+    pool = ThreadPoolExecutor(1, _THREAD_NAME)
+    started = pool.submit(serial_blas()(call))
+    pool.shutdown(wait=False)
+    return started
 
 
 def blocks(length: int, size: int) -> list[slice]:

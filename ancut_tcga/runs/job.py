@@ -73,6 +73,7 @@ class RunOutcome:
     changes: list[str] = field(default_factory=list)
     redrawing: str = ""  # how it went, if a kept result's report was out of date
     fallback: Fallback | None = None
+    record: Record | None = None  # a new one, except in a batch, which would pile them up
 
     @property
     def site_down(self) -> bool:
@@ -128,8 +129,14 @@ def perform(job: Job, runner: Runner = run_directly) -> RunOutcome:
             overwrite=job.overwrite,
             in_batch=job.in_batch,
         )
-    changes, fallback = result.manifest.changes, result.manifest.fallback
-    return RunOutcome(folder, sources, summary_lines(result), changes=changes, fallback=fallback)
+    return RunOutcome(
+        folder,
+        sources,
+        summary_lines(result),
+        changes=result.manifest.changes,
+        fallback=result.manifest.fallback,
+        record=None if job.in_batch else result,
+    )
 
 
 def kept_as_it_is(job: Job) -> RunOutcome | None:
