@@ -16,6 +16,8 @@ from .tables import workbook_as_text
 
 _LAYOUT = "Each line needs a name, a description (which may be empty) and genes, split by tabs."
 _MIN_RECOGNIZED = 0.25
+# How a spreadsheet saves a description that has a line break in it.
+_QUOTED_CELL = re.compile(r'\t"(?:[^"\t]|"")*+"(?=\t)')
 _WEIGHT = re.compile(r",[\d.]+$")  # Enrichr's libraries have GENE,1.0
 # Viruses' and bacteria's genes are written like tat or katG, and Reactome lists them.
 _MICROBIAL = re.compile(r"[a-z]{3}[A-Z]?")
@@ -62,6 +64,7 @@ def _rows(source: InputFile) -> list[list[str]]:
         text = content.decode("utf-8-sig")
     except UnicodeError:
         raise not_utf8(source.label) from None
+    text = _QUOTED_CELL.sub(lambda cell: re.sub(r"[\r\n]+", " ", cell[0]), text)
     lines = re.split(r"\r\n?|\n", text)
     if "\t" in text:
         rows = [line.split("\t") for line in lines]  # a description may hold a lone quote

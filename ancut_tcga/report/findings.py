@@ -140,10 +140,22 @@ def _regulators(record: Record) -> Iterator[str]:
         yield (
             f"The regulators ({listed(map(assay_name, names))}) predict "
             f"{percent(model.mean_r2)} of these genes' variance in held-out patients."
+            f"{_purity_caveat(record, model.mean_r2)}"
         )
     if any((costs := record.manifest.counts.patients_lost_to_regulator).values()):
         each = (f"{lost} for {assay_name(name)}" for name, lost in costs.items())
         yield f"Samples left out for lack of a regulator: {listed(each)}."
+
+
+def _purity_caveat(record: Record, by_regulators: float) -> str:
+    """Where most of what the regulators predict may be no regulation at all."""
+    by_amplitude = record.clusters.r2_amplitude.mean()
+    if not by_amplitude > by_regulators / 2 > 0:
+        return ""
+    return (
+        " That may largely be tumour purity: how much each sample's copy number varies predicts "
+        f"{percent(by_amplitude)} on its own."
+    )
 
 
 def _traits(record: Record) -> Iterator[str]:

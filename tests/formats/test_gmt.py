@@ -46,13 +46,14 @@ def read(content):
         CLEAN.replace("\t", ";").replace("na", '"one; two"'),
         "My sets\t\t\n# made\tby\thand\n" + CLEAN,
         CLEAN.replace("na", '5" long, or so'),
+        CLEAN.replace("na", '"a ""long"" one,\r\non two lines"'),
         CLEAN.replace("CD8A", ' "CD8A" \t\tCD8A') + CLEAN.replace("CD8A", "CD8A\tCD8A"),
         CLEAN.replace("PTPRC", "CD45").replace("NECTIN4", "PVRL4").replace("CD8A", "925"),
         CLEAN.replace("SEPTIN2", "2-Sep").replace("CD8A", "Cd8a").replace("orf", "ORF"),
         CLEAN.replace("PTPRC", "PTPRC,1.0"),
         "A\tna\tcd45\tcd8a\tseptin2\nB\t\tpvrl4\tc1orf43\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_forms_that_people_save_read_alike(content):
     assert read(content) == EXPECTED

@@ -6,7 +6,7 @@ import pytest
 from statsmodels.duration.hazard_regression import PHReg
 
 from ancut_tcga import analyze
-from ancut_tcga.screen.direction import screen_direction
+from ancut_tcga.screen.direction import martingale_residuals, screen_direction
 from ancut_tcga.sources import demo
 from support import FROZEN, LOCAL_GO
 
@@ -21,6 +21,16 @@ BRIEF = {"top_genes": 150, "alpha": 0, "max_k": 3, "gap_references": 10, "permut
 def test_residuals_match_r(file, covariates):
     expected = pd.read_csv(FROZEN / "r" / f"{file}.tsv").residual
     np.testing.assert_allclose(screen_direction(DATA, covariates), expected, atol=1e-6)
+
+
+def test_each_subset_gets_the_residuals_that_it_would_get_alone():
+    outcome = DATA[["time", "event", "entry"]].to_numpy(float)
+    included = np.random.default_rng(0).random((20, len(DATA))) < 0.7
+    together = martingale_residuals(*outcome.T, included=included)
+    for subset, found in zip(included, together, strict=True):
+        alone = martingale_residuals(*outcome[subset].T)
+        np.testing.assert_allclose(found[subset], alone, atol=1e-12)
+        assert not found[~subset].any()
 
 
 def test_a_genes_cox_score_is_its_product_with_the_direction():
