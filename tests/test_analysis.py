@@ -88,7 +88,7 @@ def test_refusals(tmp_path):
 def test_each_change_recomputes_exactly_its_stages(site):
     never_stored = (
         *("Read", "Download", "Merge", "Measure the depth", "Check", "Account for every gene"),
-        *("Scale the copy number", "Find the regions", "Find the drivers"),
+        *("Filter the genes", "Scale the copy number", "Find the regions", "Find the drivers"),
     )
 
     def recomputed(**changes):

@@ -5,7 +5,6 @@ them all. Left in, that makes every common alteration a regulator of whatever fo
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from scipy import sparse
 
 from ..cohort.impute import fill_with_means
 from ..numeric.columns import residuals, standardize
-from ..numeric.threads import thread_map
 from ..study.genome import parse_locations
 from .forward_selection import Candidates, Confounders
 
@@ -88,7 +86,8 @@ def _genome_candidates(values: np.ndarray, places: pd.DataFrame) -> Genome:
     spreads = np.sqrt(heights**2 @ np.array(selections, heights.dtype).T)
     elsewhere = np.maximum(names.get_indexer(every_place.chromosome), 0)
     confounders = Confounders(np.hstack([amplitudes, spreads]), [elsewhere, len(names) + elsewhere])
-    thread_map(partial(standardize, in_place=True), [scaled, every_value])
+    for form in (scaled, every_value):
+        standardize(form, in_place=True)
     return Genome(Candidates(scaled, tests.to_numpy(), every_value, confounders), every_place)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -92,6 +93,25 @@ def test_sigterm_cleans_up(expected, start, pause_at, arguments):
         with closing(sqlite3.connect(Path.home() / ".prefect/prefect.db")) as database:
             latest = database.execute("select state_type from flow_run order by created desc")
             assert latest.fetchone() == ("CRASHED",)
+
+
+def test_a_private_server_has_stored_the_whole_run_when_the_command_ends(site, monkeypatch):
+    monkeypatch.setenv("PREFECT_HOME", str(Path("prefect").absolute()))
+    said = command(*FLOW).stdout
+    stages = re.findall(r"(?m)^(.+): (?:done|reused) in", said)
+    with closing(sqlite3.connect("prefect/prefect.db")) as database:
+        flows, tasks, logs, artifacts = (
+            database.execute(f"select {what}").fetchall()
+            for what in (
+                "state_type from flow_run",
+                "name, state_type from task_run",
+                "message from log order by timestamp",
+                "key from artifact",
+            )
+        )
+    assert flows == [("COMPLETED",)] and len(stages) > 20 and len(artifacts) == 3
+    assert sorted(tasks) == sorted((x, "COMPLETED") for x in [*stages, "Publish the findings"])
+    assert logs[-1][0].startswith("Finished in state Completed")
 
 
 @pytest.mark.parametrize(("cold", "most_bytes"), [(True, 50_000), (True, 400_000), (False, 50_000)])

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from matplotlib.image import imread
 
 from ancut_tcga.numeric.aside import aside, delegate
 from ancut_tcga.report.saving import save_result
@@ -22,7 +23,11 @@ def assistant(monkeypatch):
 
 
 def figures(folder):
-    return {path.name: path.read_bytes() for path in Path(folder, "figures").iterdir()}
+    """A PNG goes by its pixels: in about one process of a thousand, ISA-L packs them otherwise."""
+    return {
+        path.name: imread(path).tobytes() if path.suffix == ".png" else path.read_bytes()
+        for path in Path(folder, "figures").iterdir()
+    }
 
 
 def test_figures_are_the_same_whoever_draws_them(assistant, demo_result, demo_folder, monkeypatch):
