@@ -16,10 +16,12 @@ from .server import may_have_server, server_for_one_run
 
 
 def run_analysis(settings: Settings, options: RunOptions, prefect: bool) -> str:
-    if prefect:
-        return _through_prefect("analysis_flow", settings, options)
-    with assisted():
-        load_libraries_aside()  # now, as no server is starting and a core is free
+    with ExitStack() as helpers:
+        if not prefect or may_have_server():  # no server will be starting, so a core is free
+            helpers.enter_context(assisted())
+            load_libraries_aside()
+        if prefect:
+            return _through_prefect("analysis_flow", settings, options)
         from ancut_tcga.runs.job import Job, perform
 
         return perform(Job.create(settings, options)).text
