@@ -365,8 +365,6 @@ def _describe(
             top_genes=settings.top_genes,
             halves=halves,
         )
-    # Its arithmetic can go on beside the next stages, which keep the interpreter busy.
-    scaled = in_background(partial(searchable, regulators, prepared.cohort.kinds, locations))
     profiles = run(
         "Profile the clusters",
         profile_clusters,
@@ -377,6 +375,9 @@ def _describe(
         locations=locations,
         seed=settings.seed,
     )
+    # Arithmetic, beside stages that keep the interpreter busy. They must not touch its inputs, as
+    # two threads cannot safely look up labels in one pandas index.
+    scaled = in_background(partial(searchable, regulators, prepared.cohort.kinds, locations))
     members = gene_table(profiles, selection.prescreen, clustering, frequency)
     arms = arm_concentration(profiles.genes.location, labels)
     enrichment = run(
