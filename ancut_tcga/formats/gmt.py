@@ -18,6 +18,7 @@ _LAYOUT = "Each line needs a name, a description (which may be empty) and genes,
 _MIN_RECOGNIZED = 0.25
 # How a spreadsheet saves a description that has a line break in it.
 _QUOTED_CELL = re.compile(r'\t"(?:[^"\t]|"")*+"(?=\t)')
+_NAMES_A_SET = re.compile(r"[ \t,;]*+[^#]")  # neither blank nor a comment
 _WEIGHT = re.compile(r",[\d.]+$")  # Enrichr's libraries have GENE,1.0
 # Viruses' and bacteria's genes are written like tat or katG, and Reactome lists them.
 _MICROBIAL = re.compile(r"[a-z]{3}[A-Z]?")
@@ -66,6 +67,7 @@ def _rows(source: InputFile) -> list[list[str]]:
         raise not_utf8(source.label) from None
     text = _QUOTED_CELL.sub(lambda cell: re.sub(r"[\r\n]+", " ", cell[0]), text)
     lines = re.split(r"\r\n?|\n", text)
+    _check_count(sum(1 for line in lines if _NAMES_A_SET.match(line)), source.label)
     if "\t" in text:
         rows = [line.split("\t") for line in lines]  # a description may hold a lone quote
     else:
@@ -81,6 +83,11 @@ def _check_size(size: int, label: str) -> None:
     if size > limits.GENE_SET_BYTES:
         limit = f"{limits.GENE_SET_BYTES / 1e6:g} MB"
         raise InputError(f"{label} is over the limit of {limit} for gene sets. Pass a subset.")
+
+
+def _check_count(sets: int, label: str) -> None:
+    if sets > limits.GENE_SETS:
+        raise InputError(f"{label} is over the limit of {limits.GENE_SETS:,} gene sets.")
 
 
 def _check_descriptions(sets: list[GeneSet], names: GeneNames, label: str) -> None:
@@ -111,8 +118,7 @@ def _named_once(sets: list[GeneSet], label: str) -> list[GeneSet]:
 
 
 def _resolved(sets: list[GeneSet], names: GeneNames, label: str) -> list[GeneSet]:
-    if len(sets) > limits.GENE_SETS:
-        raise InputError(f"{label} is over the limit of {limits.GENE_SETS:,} gene sets.")
+    _check_count(len(sets), label)
     members = sorted({member for one in sets for member in one.members})
     if not members:
         raise InputError(f"There are no genes in {label}.")

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from operator import itemgetter
 from typing import IO
@@ -40,8 +41,11 @@ _NEEDED = {
 }
 _SEQUENCED = re.compile(rb'(?im)(?:^|\r|\xbf)"?#\s*sequenced_samples\s*:([^\r\n]*)')
 _BATCH_BYTES = 1 << 24
-# Of the limit on rows. A file that gets this far has the rest counted before it is parsed.
+# Of the limit on rows. A file that gets this far is counted before the rest is parsed.
 _SHARE_PARSED_UNCOUNTED = 0.02
+
+# Opens the same file once more, and hands it to a function. A gzip stream may not rewind.
+Reader = Callable[[Callable[[IO[bytes]], None]], object]
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def grid_batch(grid: Grid, sequenced: list[str]) -> Batch:
     return Batch(pd.DataFrame(cells, grid.rows), headings, sequenced)
 
 
-def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
+def stream_batches(file: IO[bytes], label: str, read_anew: Reader) -> Iterator[Batch]:
     """Text with tabs is streamed. Any other table is read whole, within the limits of a table."""
     start = file.read(HEAD_BYTES)
     head = None if start.startswith((PARQUET, WORKBOOK)) else head_of(start)
@@ -89,7 +93,7 @@ def stream_batches(file: IO[bytes], label: str) -> Iterator[Batch]:
         yield _batch(lines, line, head, columns, above, label)
         above, text, line = b"", b"", line + len(lines) - 1
         if line > _SHARE_PARSED_UNCOUNTED * limits.MUTATIONS and not is_counted:
-            _count_ahead(file, line - head.lines - 1, label)
+            read_anew(partial(_check_whole_size, lines_above=head.lines, label=label))
             is_counted = True
 
 
@@ -106,14 +110,13 @@ def _check_bytes(size: int, label: str) -> None:
         raise InputError(f"{label} is over the limit of {limits.UNPACKED_BYTES / 1e9:g} GB.")
 
 
-def _count_ahead(file: IO[bytes], rows: int, label: str) -> None:
+def _check_whole_size(file: IO[bytes], lines_above: int, label: str) -> None:
     """Refuse in seconds what would otherwise be parsed for minutes, and then be refused."""
-    position = file.tell()
+    lines = 0
     while text := file.read(_BATCH_BYTES):
-        rows += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
-        check_rows(rows, label)
+        lines += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+        check_rows(lines - lines_above, label)
         _check_bytes(file.tell(), label)
-    file.seek(position)
 
 
 def _whole_table(start: bytes, rest: IO[bytes], label: str) -> Batch:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import IO
 
 import pandas as pd
 
@@ -132,8 +133,13 @@ def _batches(file: InputFile) -> Iterator[Batch]:
     if file.in_memory:
         yield grid_batch(file.in_memory, sequenced=[])
         return
+
+    def read_anew(read: Callable[[IO[bytes]], None]) -> None:
+        with unpacked(file.path, file.label) as stream:
+            read(stream)
+
     with unpacked(file.path, file.label) as stream:
-        yield from stream_batches(stream, file.label)
+        yield from stream_batches(stream, file.label, read_anew)
 
 
 def _patients_in_both(samples: Iterable[str], cohort: list[str]) -> int:

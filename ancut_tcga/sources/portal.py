@@ -1,7 +1,7 @@
 """The tables of a cBioPortal study."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import IO
 
@@ -64,11 +64,13 @@ class Portal:
         """The study's case list tells who was sequenced and had no variant."""
         cases = parse_meta(self.contents.get(self.files.sequenced_cases, b""))
         listed = Batch(pd.DataFrame(), {}, cases.get("case_list_ids", "").split())
+        member = self.files.member(profile)
 
         def read_file(file: IO[bytes]) -> Assay:
-            return read(chain([listed], stream_batches(file, self.label_of(profile))))
+            anew = partial(self.files.stream, member)
+            return read(chain([listed], stream_batches(file, self.label_of(profile), anew)))
 
-        if (assay := self.files.stream(self.files.member(profile), read_file)) is None:
+        if (assay := self.files.stream(member, read_file)) is None:
             raise self._missing(profile)
         return assay
 

@@ -1,6 +1,5 @@
 import gzip
 import io
-import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from isal import igzip
 from tiny import CNA, ENTREZ, IDS, NAMES, SYMBOLS, account, cohort, saved, tsv
 
 from ancut_tcga import InputError, limits
@@ -34,8 +32,12 @@ TEXT = tsv(MAF, index=False)
 
 def read(content):
     content = tsv(content, index=False) if isinstance(content, pd.DataFrame) else content
-    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return read_mutations(maf.stream_batches(file, "f.maf"), NAMES, "f.maf")
+    content = content.encode() if isinstance(content, str) else content
+    return read_mutations(batches(content), NAMES, "f.maf")
+
+
+def batches(content):
+    return maf.stream_batches(io.BytesIO(content), "f.maf", lambda read: read(io.BytesIO(content)))
 
 
 def on_disk(content=TEXT, name="mutations"):
@@ -201,31 +203,19 @@ def test_limits(limit, monkeypatch):
         read(TEXT)
 
 
-def packed_in_archive(content):
-    member, archive = tarfile.TarInfo("f.maf"), io.BytesIO()
-    member.size = len(content)
-    with tarfile.open(fileobj=archive, mode="w:gz") as packed:
-        packed.addfile(member, io.BytesIO(content))
-    stream = igzip.open(io.BytesIO(archive.getvalue()))
-    return tarfile.TarFile(None, "r", stream).extractfile("f.maf")
-
-
-@pytest.mark.parametrize(
-    "opened", [io.BytesIO, lambda x: igzip.open(io.BytesIO(gzip.compress(x))), packed_in_archive]
-)
-def test_a_long_file_is_counted_before_most_of_it_is_parsed(opened, monkeypatch):
+def test_a_long_file_is_counted_before_most_of_it_is_parsed(monkeypatch):
     copies = 200
     content = tsv(pd.concat([MAF] * copies), index=False).encode()
     monkeypatch.setattr(maf, "HEAD_BYTES", 1000)
     monkeypatch.setattr(maf, "_BATCH_BYTES", 10_000)
     monkeypatch.setattr(limits, "MUTATIONS", copies * len(MAF))
-    rows = pd.concat([batch.rows for batch in maf.stream_batches(opened(content), "f.maf")])
+    rows = pd.concat([batch.rows for batch in batches(content)])
     assert rows["sample"].tolist() == MAF.Tumor_Sample_Barcode.tolist() * copies
 
     monkeypatch.setattr(limits, "MUTATIONS", len(rows) - 1)
     parsed = []
     with pytest.raises(InputError, match="over the limit"):
-        parsed += (len(batch.rows) for batch in maf.stream_batches(opened(content), "f.maf"))
+        parsed += (len(batch.rows) for batch in batches(content))
     assert 0 < sum(parsed) < len(rows) / 20
 
 

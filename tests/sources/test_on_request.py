@@ -95,6 +95,17 @@ def test_maf_of_a_local_archive_or_folder():
         assert_mutations("study")
 
 
+def test_a_maf_near_the_limit_is_counted_and_then_read_whole_wherever_it_is(monkeypatch):
+    Path("a.tar.gz").write_bytes(demo.packed(with_mutations()))
+    MAF.to_csv("a.maf.gz", sep="\t", index=False)
+    monkeypatch.setattr("ancut_tcga.formats.maf.HEAD_BYTES", 500)
+    monkeypatch.setattr("ancut_tcga.formats.maf._BATCH_BYTES", 500)
+    monkeypatch.setattr("ancut_tcga.limits.MUTATIONS", len(MAF))
+    for regulator in ("mutations", "mutations=a.maf.gz"):
+        study = study_of(cohort="a.tar.gz", regulators=[regulator], **LOCAL_GO)
+        assert study.regulators["mutations"].values[GENES[0]].tolist()[:80] == [1] * 20 + [0] * 60
+
+
 def measured(samples, features):
     values = np.random.default_rng(0).random((len(features), len(samples))).round(2)
     return pd.DataFrame(values, pd.Index(features, name="gene"), samples)
